@@ -1,0 +1,41 @@
+# The environment that ./run creates. MFA, kalpy, Kaldi and sqlite work only in this combination.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - montreal-forced-aligner=3.3.8
+  - kalpy=0.8.2
+  - kaldi=5.5.1172=cpu*
+  - sqlite>=3.45 # 3.32 would overwrite the library that Python's sqlite3 needs
+  - spacy=3.8.11
+  - spacy-model-pt_core_news_md=3.8.0
+  - spacy-model-en_core_web_md=3.8.0
+  - numpy=2.4.6
+  - scipy=1.17.1
+  - scikit-learn=1.9.1
+  - librosa=0.11.0
+  - numba=0.68.0
+  - pysoundfile=0.14.0
+  - joblib=1.6.0
+  - matplotlib-base=3.11.2
+  - ffmpeg
+  - git
+  - pip
+  - pip:
+      - snakemake==9.27.2
+      - tensorflow-cpu==2.22.1
+      - keras==3.15.1
+      - praat-parselmouth==0.4.7
+      - textgrid==1.6.1
+      - espeakng-loader==0.2.4
+      - python-crfsuite==0.9.12
+      - num2words==0.5.14
+      - charset-normalizer==3.5.2
+      - pandas==3.1.2
+      - seaborn==0.13.2 # MFA declares it
+      - pytest==9.2.0
+      - hypothesis==6.179.0
+      - ruff==0.17.8
+      - mypy==2.5.0
+      - snakefmt==2.1.0

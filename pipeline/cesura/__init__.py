@@ -1,0 +1,1 @@
+"""Sentences, prosody and important words in speech."""

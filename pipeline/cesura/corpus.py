@@ -1,0 +1,52 @@
+"""A corpus on disk: a folder with recordings.csv and words.csv."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from cesura.files import read_table, write_table
+from cesura.transcript import Transcript, Word
+
+WORD_KEY = ["recording", "position"]
+"""The columns that name a word in every stage's table. Positions count from 0 in each recording."""
+
+_RECORDING_COLUMNS = ["recording", "language", "participant", "group", "audio"]
+_WORD_COLUMNS = [*WORD_KEY, "word", "speaker", "boundary", "document", "start", "end", "importance"]
+
+
+def write_corpus(transcripts: Sequence[Transcript], folder: Path) -> None:
+    recordings = [(t.id, t.language, t.participant, t.group, str(t.audio or "")) for t in transcripts]
+    words = [
+        (t.id, position, w.text, w.speaker, int(w.boundary), w.document, w.start, w.end, w.importance)
+        for t in transcripts
+        for position, w in enumerate(t.words)
+    ]
+    write_table(pd.DataFrame(recordings, columns=_RECORDING_COLUMNS), folder / "recordings.csv")
+    write_table(pd.DataFrame(words, columns=_WORD_COLUMNS), folder / "words.csv")
+
+
+def read_corpus(folder: Path) -> list[Transcript]:
+    words = defaultdict(list)
+    table = _read_words(folder).astype(object)
+    for recording, _, text, speaker, boundary, *rest in table.where(table.notna(), None).itertuples(False):
+        words[recording].append(Word(text, speaker, bool(boundary), *rest))
+    return [
+        Transcript(name, language, tuple(words[name]), participant, group, Path(audio) if audio else None)
+        for name, language, participant, group, audio in _read_recordings(folder).itertuples(False)
+    ]
+
+
+def read_scored_words(folder: Path) -> pd.DataFrame:
+    """The words that belong to a document, in order, each with its recording's columns."""
+    words = _read_words(folder)
+    return words[words["document"] != ""].merge(_read_recordings(folder), on="recording", how="left")
+
+
+def _read_words(folder: Path) -> pd.DataFrame:
+    return read_table(folder / "words.csv", text=["recording", "word", "speaker", "document"])
+
+
+def _read_recordings(folder: Path) -> pd.DataFrame:
+    return read_table(folder / "recordings.csv", text=_RECORDING_COLUMNS)
