@@ -1,0 +1,1 @@
+"""Pitch, intensity, duration and pauses, measured with Praat on aligned speech."""

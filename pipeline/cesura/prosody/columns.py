@@ -1,0 +1,13 @@
+"""The names of a word's 13 prosodic values. Importing this does not load Praat."""
+
+VOWEL_SLOTS = {"first": 0, "last": -1, "penultimate": -2, "antepenultimate": -3}
+"""The vowels that describe a word, each with its index among the word's vowels."""
+
+VOWEL_MEASURES = ("f0", "intensity", "duration")
+
+PAUSE_FEATURE = "pause_log"
+
+FEATURE_COLUMNS = [
+    *(f"{slot}_{measure}_z" for slot in VOWEL_SLOTS for measure in VOWEL_MEASURES),
+    PAUSE_FEATURE,
+]
