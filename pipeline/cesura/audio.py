@@ -1,0 +1,111 @@
+"""The one door for audio: any file in, one channel of float samples out."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from cesura.errors import CesuraError
+
+_ACCEPTED = "WAV, FLAC, Ogg, Opus, MP3, M4A, MP4 and whatever else ffmpeg decodes"
+_BLOCK_FRAMES = 1 << 18
+_OGG_LONGEST_PAGE_BYTES = 65307
+_OGG_END_OF_STREAM = 4
+# What a program that streams WAV writes in place of a size that it does not know yet.
+_WAV_UNKNOWN_SIZE = 0x7FFF0000
+
+
+@dataclass(frozen=True)
+class Audio:
+    samples: np.ndarray
+    """One channel of float32, with 1 as full scale."""
+    rate: int
+    """Samples a second."""
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+
+def read_audio(path: Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
+    """The recording at `rate` (or its own), as one `channel` counted from 0 (or the mean of all)."""
+    with _open(path) as file:
+        if channel is not None and not 0 <= channel < file.channels:
+            raise CesuraError(
+                f"{path} has {file.channels} channel(s), counted from 0, so no channel {channel}."
+            )
+        rate = rate or file.samplerate
+        # Block by block, so that an hour of 96 kHz stereo is never in memory.
+        resampler = soxr.ResampleStream(file.samplerate, rate, 1)
+        blocks = [np.zeros(0, np.float32)]
+        while len(frames := file.read(_BLOCK_FRAMES, dtype="float32", always_2d=True)):
+            block = frames.mean(axis=1) if channel is None else frames[:, channel].copy()
+            blocks.append(block if rate == file.samplerate else resampler.resample_chunk(block))
+        if rate != file.samplerate:
+            blocks.append(resampler.resample_chunk(blocks[0], last=True))
+    samples = np.concatenate(blocks)
+    if not np.isfinite(samples).all():
+        raise CesuraError(f"{path} is damaged: some of its samples are not numbers.")
+    return Audio(samples, rate)
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[soundfile.SoundFile]:
+    if not path.is_file():
+        raise CesuraError(f"{path} does not exist.")
+    if path.stat().st_size == 0:
+        raise CesuraError(f"{path} is empty.")
+    if _is_truncated(path):
+        raise CesuraError(f"{path} is truncated: the file stops before its audio does. Copy it again.")
+    with ExitStack() as stack:
+        try:
+            file = soundfile.SoundFile(path)
+        except (soundfile.LibsndfileError, TypeError):  # TypeError: the name ends in .raw
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cesura-")))
+            file = soundfile.SoundFile(_convert(path, folder / "audio.w64"))
+        try:
+            yield stack.enter_context(file)
+        except soundfile.LibsndfileError as error:
+            raise CesuraError(f"{path} is truncated or damaged: {error.error_string}") from error
+
+
+def _convert(path: Path, converted: Path) -> Path:
+    # A playlist could otherwise make ffmpeg open a network address.
+    source = ["-protocol_whitelist", "file", "-threads", "1", "-i", f"file:{path.resolve()}"]
+    target = ["-map", "0:a:0", "-codec:a", "pcm_f32le", str(converted)]
+    try:
+        result = subprocess.run(
+            ["ffmpeg", "-nostdin", "-loglevel", "error", "-xerror", *source, *target], capture_output=True
+        )
+    except FileNotFoundError as error:
+        raise CesuraError(f"{path} needs ffmpeg to be read, and ffmpeg is not installed.") from error
+    if result.returncode:
+        raise CesuraError(f"{path} cannot be decoded: it is damaged or not audio. Cesura reads {_ACCEPTED}.")
+    return converted
+
+
+def _is_truncated(path: Path) -> bool:
+    """libsndfile reads what is left of a cut WAV or Ogg file without complaint."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        header = file.read(12)
+        if header.startswith(b"RIFF") and header.endswith(b"WAVE"):
+            while len(chunk := file.read(8)) == 8:
+                length = int.from_bytes(chunk[4:], "little")
+                if chunk.startswith(b"data"):
+                    return size - file.tell() < length < _WAV_UNKNOWN_SIZE
+                file.seek(length + length % 2, 1)
+        elif header.startswith(b"OggS"):
+            file.seek(max(0, size - 2 * _OGG_LONGEST_PAGE_BYTES))
+            page = b"OggS\0" + file.read().rpartition(b"OggS\0")[2]
+            if len(page) < 27 or not page[5] & _OGG_END_OF_STREAM:
+                return True
+            segments = page[26]
+            return len(page) < 27 + segments + sum(page[27 : 27 + segments])
+    return False
