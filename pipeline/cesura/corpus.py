@@ -1,5 +1,6 @@
 """A corpus on disk: a folder with recordings.csv and words.csv."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,8 @@ import pandas as pd
 
 from cesura.files import read_table, write_table
 from cesura.transcript import Transcript, Word
+
+logger = logging.getLogger(__name__)
 
 WORD_KEY = ["recording", "position"]
 """The columns that name a word in every stage's table. Positions count from 0 in each recording."""
@@ -25,6 +28,7 @@ def write_corpus(transcripts: Sequence[Transcript], folder: Path) -> None:
     ]
     write_table(pd.DataFrame(recordings, columns=_RECORDING_COLUMNS), folder / "recordings.csv")
     write_table(pd.DataFrame(words, columns=_WORD_COLUMNS), folder / "words.csv")
+    _log_counts(transcripts)
 
 
 def read_corpus(folder: Path) -> list[Transcript]:
@@ -42,6 +46,18 @@ def read_scored_words(folder: Path) -> pd.DataFrame:
     """The words that belong to a document, in order, each with its recording's columns."""
     words = _read_words(folder)
     return words[words["document"] != ""].merge(_read_recordings(folder), on="recording", how="left")
+
+
+def _log_counts(transcripts: Sequence[Transcript]) -> None:
+    scored = [word for transcript in transcripts for word in transcript.words if word.document]
+    logger.info(
+        "%d recordings (%d with audio), %d documents, %d words in them, %d sentence boundaries.",
+        len(transcripts),
+        sum(transcript.audio is not None for transcript in transcripts),
+        len({word.document for word in scored}),
+        len(scored),
+        sum(word.boundary for word in scored),
+    )
 
 
 def _read_words(folder: Path) -> pd.DataFrame:

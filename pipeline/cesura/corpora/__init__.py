@@ -1,0 +1,1 @@
+"""Corpus recipes. Each turns one source's files into transcripts."""

@@ -1,0 +1,89 @@
+"""Turning a public source into a corpus folder."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from cesura.corpora.constitution import read_constitution
+from cesura.corpora.librispeech import read_librispeech
+from cesura.corpora.listing import is_audio, list_files, pair_audio
+from cesura.corpora.narratives import read_narratives
+from cesura.corpora.predictions_2019 import match_predictions
+from cesura.corpora.problems import refuse_if_any
+from cesura.corpora.sources import SOURCES, fetch_source
+from cesura.corpora.switchboard import read_switchboard
+from cesura.corpora.timit import read_timit
+from cesura.corpus import read_corpus, write_corpus
+from cesura.errors import CesuraError
+from cesura.files import write_table
+from cesura.transcript import Transcript
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: tuple[str, ...]
+    read: Callable[..., list[Transcript]]
+    """Takes the verified files of each source, and so can read no others."""
+    takes_audio: bool = False
+    """Whether its audio is private, so that only a user can supply it."""
+
+
+RECIPES = {
+    "cinderella": Recipe(("dnlt-bp",), partial(read_narratives, story="Cinderella"), takes_audio=True),
+    "dog": Recipe(("dnlt-bp",), partial(read_narratives, story="Dog"), takes_audio=True),
+    "constitution": Recipe(("constitution-text", "constitution-audio"), read_constitution),
+    "librispeech": Recipe(("librispeech/utterances", "librispeech/chapters"), read_librispeech),
+    "timit": Recipe(("timit",), read_timit),
+    "switchboard": Recipe(("word-importance", "switchboard"), read_switchboard),
+}
+
+
+def prepare_corpus(
+    *, recipe: str, data_folder: Path | None, downloads: Path, mirror: str, audio: Path | None, corpus: Path
+) -> None:
+    if recipe not in RECIPES:
+        raise CesuraError(f"There is no recipe {recipe!r}. The recipes are: {', '.join(RECIPES)}.")
+    chosen = RECIPES[recipe]
+    if audio is not None and not chosen.takes_audio:
+        raise CesuraError(f"The recipe {recipe!r} takes no audio folder, but {audio} was given.")
+    transcripts = chosen.read(
+        *(_fetch_files(name, data_folder, downloads, mirror) for name in chosen.sources)
+    )
+    if audio is not None:
+        transcripts = _add_audio(transcripts, audio)
+    write_corpus(transcripts, corpus)
+
+
+def prepare_2019_predictions(
+    *, corpus: Path, data_folder: Path | None, downloads: Path, mirror: str, predictions: Path
+) -> None:
+    """Writes recording, position, gold and predicted for each predicted word of the Switchboard corpus."""
+    (released,) = _fetch_files("fusion-2019", data_folder, downloads, mirror)
+    table = match_predictions(released, read_corpus(corpus))
+    logger.info("All %d predictions match the corpus in word and gold score.", len(table))
+    write_table(table, predictions)
+
+
+def _fetch_files(name: str, data_folder: Path | None, downloads: Path, mirror: str) -> list[Path]:
+    return SOURCES[name].files(
+        fetch_source(name=name, data_folder=data_folder, downloads=downloads, mirror=mirror)
+    )
+
+
+def _add_audio(transcripts: Sequence[Transcript], folder: Path) -> list[Transcript]:
+    names = [Path(f"{transcript.id}.txt") for transcript in transcripts]
+    recordings = [path.absolute() for path in list_files(folder) if is_audio(path)]
+    if not recordings:
+        raise CesuraError(
+            f"{folder} holds no audio. Name each file as its narrative: {transcripts[0].id}.wav"
+        )
+    pairs, problems = pair_audio(names, recordings)
+    refuse_if_any(problems, folder)
+    return [
+        replace(transcript, audio=pairs.get(name))
+        for transcript, name in zip(transcripts, names, strict=True)
+    ]

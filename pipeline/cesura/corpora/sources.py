@@ -1,0 +1,233 @@
+"""Where the public corpora come from, and getting a verified copy of one.
+
+The Snakefile imports this module, so it needs the standard library only.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from cesura.corpora.listing import is_audio, is_litter
+from cesura.errors import CesuraError
+
+DEFAULT_MIRROR = "https://github.com"
+
+DICTIONARIES = {
+    "pt": "dictionary/portuguese/brazil_mfa/portuguese_brazil_mfa.dict",
+    "en": "dictionary/english/us_mfa/english_us_mfa.dict",
+}
+"""Each language's pronunciations, as a path in the source "mfa-dictionaries"."""
+
+_SCORED_CONVERSATIONS = (
+    "2005 2191 2222 2348 2450 2565 2636 2710 2886 3044 3083 3203 3301 3324 3601 3817 4010 4021 4320 4400 "
+    "4531 4721"
+)
+_LIBRISPEECH_CHAPTERS = (
+    "61-70970 121-127105 237-134500 260-123288 908-31957 1089-134691 1221-135766 1284-1180 1320-122612 "
+    "1995-1837 2830-3979 2961-961 3570-5694 4077-13754 4446-2275 4970-29093 4992-41797 5105-28240 "
+    "5142-36377 5683-32879 6930-75918 7021-85628 7127-75946 7176-88083 8224-274384 8463-294825 8555-284447"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    repository: str
+    commit: str
+    patterns: tuple[str, ...]
+    """The files that are read, as globs that git and pathlib understand alike."""
+    digest: str
+    """What compute_digest gives for a true copy."""
+    may_be_repacked: bool = False
+    """A copy may be rearranged and its audio re-encoded, so the digest covers its transcripts only.
+
+    A download is then verified by its commit alone.
+    """
+
+    def files(self, root: Path) -> list[Path]:
+        found = {path for pattern in self.patterns for path in root.glob(pattern) if path.is_file()}
+        return sorted(path for path in found if not is_litter(path.relative_to(root)))
+
+
+# A source's name is also its folder in CESURA_DATA.
+SOURCES = {
+    "dnlt-bp": Source(
+        title="the Cinderella and Dog Story narratives",
+        repository="nilc-nlp/DNLT-BP",
+        commit="d0531a9d3cdb2308bca9a578a28ef75d9c29a56d",
+        patterns=("Cinderella/*/*.txt", "Dog/*/*.txt"),
+        digest="ee2bb8b65bfd5c61f70f61864098329760eb0b5a0de8ab5ef0add9974881b7e4",
+    ),
+    "constitution-text": Source(
+        title="the text of the Brazilian constitution",
+        repository="abjur/constituicao",
+        commit="c56edd96ad5371ad29d001774a3ec8094feed99a",
+        patterns=("CSV/20100713_EMC65_EMC66.csv",),
+        digest="a5d9d82bdd5efe00476c960805c78c6d173c6caa38782007383832cf7794d250",
+    ),
+    "constitution-audio": Source(
+        title="the Brazilian constitution read aloud",
+        repository="rafaelmaia8384/constituicao-em-audio-android",
+        commit="55249318818d8f3d07a1a75f1effceb2afa87e1f",
+        patterns=("app/src/main/assets/Preambulo.ogg", "app/src/main/assets/Titulo [1-9] Art *.ogg"),
+        digest="d1499a5ca27f248650074171c75069a73512d1f7f119dca71ccced513fbaa5f4",
+    ),
+    "librispeech/utterances": Source(
+        title="LibriSpeech utterances",
+        repository="MontrealCorpusTools/librispeech-demo",
+        commit="3f226b2e1629aab7b755aa4ba42e3a0c10c8b216",
+        patterns=("**/19-*-*.*", "**/26-*-*.*", "**/27-*-*.*"),
+        digest="5148cbda9435b0f114d8b57b7265f82a4c1629d5b207699f3a5083330c3162e6",
+        may_be_repacked=True,
+    ),
+    "librispeech/chapters": Source(
+        title="LibriSpeech chapters",
+        repository="langtern/librispeech-test-en",
+        commit="aa69814de02d7d9eca5e61456c8fee8a0e85dd92",
+        patterns=tuple(f"**/{chapter}.*" for chapter in _LIBRISPEECH_CHAPTERS.split()),
+        digest="cdc2e11fbfccfb88b2192e14dc2ec9868dd1733a8c94e7bb7e7afff1cb18d2eb",
+        may_be_repacked=True,
+    ),
+    "timit": Source(
+        title="the TIMIT sample",
+        repository="nltk/nltk",
+        commit="f3715510a7995c2dc51248c9ca5c6d10cc4efc3e",
+        patterns=("corpora/timit/dr[1357]-*/*.wav", "corpora/timit/dr[1357]-*/*.wrd"),
+        digest="f3e0c5313519cf0b0fedd132b986c1428db37a80beaa5f636eda2e34f85963e0",
+    ),
+    "word-importance": Source(
+        title="the word importance scores",
+        repository="akhteramin/ContextualizedWordImportancePrediction",
+        commit="d1ab592c429c057d5f5b3d9fe7b7aa1d0023c5cb",
+        patterns=("wimp_corpus.zip",),
+        digest="92087b5b185a84d8f710624b3ad2bd3f5ad4a08e8040f36eaed14afb1776feed",
+    ),
+    "switchboard": Source(
+        title="ISIP's Switchboard transcripts",
+        repository="ErikEkstedt/VoiceActivityProjection",
+        commit="f39a78b23a6dccdbedd106e00b48c410b8739f5d",
+        patterns=tuple(
+            f"dataset_swb/swb_ms98_transcriptions/{number[:2]}/{number}/sw*.text"
+            for number in _SCORED_CONVERSATIONS.split()
+        ),
+        digest="4fa38d475c61565d4f1a9aab6e93cba8953124e7b7ffe3a358032abd7649d567",
+    ),
+    "fusion-2019": Source(
+        title="Kafle's 2019 word importance predictions",
+        repository="SushantKafle/feature-fusion-word-importance",
+        commit="c75355f43f593f04263f9d339b44e6a145f5041a",
+        patterns=("saved_models/attn-fuse_tanh_lf_0.800000_3/prediction_da.csv",),
+        digest="6ec1244a0467d9447718cbffb3c7748219c4d47dccbb2cd44db957f967894c15",
+    ),
+    "mfa-dictionaries": Source(
+        title="Montreal Forced Aligner's dictionaries",
+        repository="MontrealCorpusTools/mfa-models",
+        commit="02e50ad38e0eb0abe00d5c3d46b22513f0b41c4c",
+        patterns=tuple(DICTIONARIES.values()),
+        digest="61f1638f81a09e5451afa38fcaaf68a54a22073661f81fbd5c3c2a35f0f511e0",
+    ),
+}
+
+
+def fetch_source(*, name: str, data_folder: Path | None, downloads: Path, mirror: str) -> Path:
+    """The root of a verified copy. With a `data_folder`, nothing is ever downloaded."""
+    source = SOURCES[name]
+    if data_folder is not None:
+        root = data_folder / name
+        if not source.files(root):
+            raise _unavailable(name, f"{root} does not hold it, and CESURA_DATA forbids downloads.")
+        if compute_digest(source, root) != source.digest:
+            raise _unavailable(name, _describe_difference(source, root))
+        return root
+
+    root = downloads / f"{name.replace('/', '-')}-{source.commit[:12]}"
+    if not root.exists():
+        _download(name, f"{mirror.rstrip('/')}/{source.repository}", root)
+    elif not _is_true_download(source, root):
+        raise CesuraError(f"{_describe_difference(source, root)} Delete that folder to download it again.")
+    return root
+
+
+def compute_digest(source: Source, root: Path) -> str:
+    """One SHA-256 of the names and contents of the files that are read."""
+    named = {path.relative_to(root).as_posix(): path for path in source.files(root)}
+    if source.may_be_repacked:
+        named = {path.name: path for path in named.values() if not is_audio(path)}
+    lines = (
+        f"{hashlib.sha256(path.read_bytes()).hexdigest()} {name}\n" for name, path in sorted(named.items())
+    )
+    return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+def _download(name: str, url: str, root: Path) -> None:
+    source = SOURCES[name]
+    root.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=root.parent, prefix=".partial-") as scratch:
+        checkout = Path(scratch, "checkout")
+        checkout.mkdir()
+        try:
+            _check_out(source, url, checkout)
+        except subprocess.CalledProcessError as error:
+            raise _unavailable(name, f"Downloading it from {url} failed: {error.stderr.strip()}") from None
+        if not _is_true_download(source, checkout):
+            raise _unavailable(name, f"The files from {url} are not the pinned ones.")
+        try:
+            checkout.rename(root)
+        except OSError:
+            # Another job may have finished the same download first.
+            if not root.exists():
+                raise
+
+
+def _check_out(source: Source, url: str, folder: Path) -> None:
+    """Fetches only the files that are read. Git checks each against the commit's hash."""
+    # A git hook's own variables would point these commands at the user's repository.
+    environment = {
+        key: value
+        for key, value in os.environ.items()
+        if key not in {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
+    }
+    for command in [
+        ["init", "--quiet"],
+        ["config", "core.autocrlf", "false"],
+        ["config", "http.lowSpeedLimit", "1"],
+        ["config", "http.lowSpeedTime", "60"],
+        ["remote", "add", "--", "origin", url],
+        ["sparse-checkout", "set", "--no-cone", *(f"/{pattern}" for pattern in source.patterns)],
+        ["fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", source.commit],
+        ["checkout", "--quiet", source.commit],
+    ]:
+        subprocess.run(
+            ["git", *command],
+            cwd=folder,
+            env=environment | {"GIT_TERMINAL_PROMPT": "0"},
+            check=True,
+            capture_output=True,
+            text=True,
+        )
+    shutil.rmtree(folder / ".git")
+
+
+def _is_true_download(source: Source, root: Path) -> bool:
+    return (
+        bool(source.files(root)) if source.may_be_repacked else compute_digest(source, root) == source.digest
+    )
+
+
+def _describe_difference(source: Source, root: Path) -> str:
+    count = len(source.files(root))
+    return f"The {count} files in {root} are not the pinned ones: some are changed, missing or extra."
+
+
+def _unavailable(name: str, cause: str) -> CesuraError:
+    source = SOURCES[name]
+    return CesuraError(
+        f"This needs {source.title} ({name}). {cause}\n"
+        f"Get it from {DEFAULT_MIRROR}/{source.repository} at commit {source.commit}, "
+        f"put that repository's files in FOLDER/{name}, and set CESURA_DATA=FOLDER.\n"
+        "The sample needs no download: ./run snakemake --cores 8"
+    )
