@@ -7,7 +7,12 @@ VOWEL_MEASURES = ("f0", "intensity", "duration")
 
 PAUSE_FEATURE = "pause_log"
 
+
+def vowel_feature(slot: str, measure: str) -> str:
+    return f"{slot}_{measure}_z"
+
+
 FEATURE_COLUMNS = [
-    *(f"{slot}_{measure}_z" for slot in VOWEL_SLOTS for measure in VOWEL_MEASURES),
+    *(vowel_feature(slot, measure) for slot in VOWEL_SLOTS for measure in VOWEL_MEASURES),
     PAUSE_FEATURE,
 ]
