@@ -9,14 +9,19 @@ import pandas as pd
 
 from cesura.errors import CesuraError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # A spreadsheet would run these as formulas. A leading apostrophe is escaped too, so that it reads back.
 _NEEDS_ESCAPE = re.compile(r"[=+\-@\t\r']")
 
 
 def read_text(path: Path) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
-    match = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise CesuraError(f"{path} cannot be read: {error.strerror}.") from None
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or "\0" in str(match):
         raise CesuraError(f"{path} is not a text file. Save it as UTF-8.")
     return str(match)
 

@@ -1,5 +1,6 @@
 """Everything that is particular to a language."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -11,6 +12,10 @@ class Language:
     """num2words' name for the language."""
     abbreviations: frozenset[str]
     """Words whose full stop does not end a sentence."""
+    header_fields: frozenset[str]
+    """Words that look like a speaker's label above a transcript, as in "Nome: Maria"."""
+    events: re.Pattern[str]
+    """How a transcriber's note in brackets begins, as in "(risos)"."""
 
 
 LANGUAGES = {
@@ -19,11 +24,25 @@ LANGUAGES = {
         espeak_voice="pt-br",
         number_locale="pt_BR",
         abbreviations=frozenset({"sr", "sra", "srta", "dr", "dra", "prof", "profa", "art", "arts", "av"}),
+        header_fields=frozenset(
+            {"título", "nome", "data", "idade", "sexo", "grupo", "tarefa", "arquivo", "id"}
+        ),
+        events=re.compile(
+            r"(ris(o|ad)|rindo|ri\b|toss|pausa|silêncio|suspir|chor|pigarr|ruído|barulho|hesita|inaudível"
+            r"|incompreensível|ininteligível)",
+            re.IGNORECASE,
+        ),
     ),
     "en": Language(
         spacy_model="en_core_web_md",
         espeak_voice="en-us",
         number_locale="en",
         abbreviations=frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"}),
+        header_fields=frozenset({"title", "name", "date", "age", "sex", "group", "task", "file", "id"}),
+        events=re.compile(
+            r"(laugh|chuckl|cough|(long |short )?pause|silence|sigh(s|ing)?\b|cr(y|ies)|clears|noise"
+            r"|crosstalk|inaudible|unintelligible)",
+            re.IGNORECASE,
+        ),
     ),
 }

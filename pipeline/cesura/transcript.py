@@ -9,10 +9,15 @@ _APOSTROPHES = str.maketrans("’‘ʼ´`", "'''''")
 _EDGE_MARKS = re.compile(r"^[\W_]+|[\W_]+$")
 
 
+def clean_text(text: str) -> str:
+    """Without the differences that nobody sees: decomposed accents, curly apostrophes and soft hyphens."""
+    visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
+    return unicodedata.normalize("NFC", visible.translate(_APOSTROPHES))
+
+
 def plain_form(text: str) -> str:
     """A word without capitals or the marks around it, which could give a boundary away."""
-    visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
-    form = unicodedata.normalize("NFC", visible.translate(_APOSTROPHES).lower())
+    form = clean_text(text.lower())
     return _EDGE_MARKS.sub("", form) or form
 
 
