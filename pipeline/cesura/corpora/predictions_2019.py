@@ -1,4 +1,4 @@
-"""The predictions of Kafle, Alm and Huenerfauth's 2019 model, keyed to the Switchboard corpus."""
+"""The predictions of Kafle's 2019 model, keyed to the Switchboard corpus."""
 
 import csv
 import math
