@@ -30,6 +30,7 @@ dependencies:
       - textgrid==1.6.1
       - espeakng-loader==0.2.4
       - python-crfsuite==0.9.12
+      - gensim==4.4.0
       - num2words==0.5.14
       - charset-normalizer==3.5.2
       - pandas==3.1.2

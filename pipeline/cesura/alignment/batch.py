@@ -1,0 +1,52 @@
+"""Runs a step on many recordings, so that one which fails does not stop the others."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from cesura.cache import fingerprint
+from cesura.errors import CesuraError
+from cesura.transcript import Transcript
+
+Result = TypeVar("Result")
+
+_SECONDS_BETWEEN_PROGRESS_LINES = 10
+
+
+def map_recordings(
+    step: Callable[[Transcript], Result], transcripts: Sequence[Transcript], *, threads: int, done: str
+) -> list[Result]:
+    """The results in order. Raises, after trying all, one error that names every recording that failed."""
+    jobs = Parallel(n_jobs=max(1, min(threads, len(transcripts))), return_as="generator")
+    results, problems, last_line = [], [], time.monotonic()
+    outcomes = jobs(delayed(_attempt)(step, transcript) for transcript in transcripts)
+    for count, (outcome, transcript) in enumerate(zip(outcomes, transcripts, strict=True), 1):
+        if isinstance(outcome, CesuraError):
+            problems.append(f"  {transcript.id}: {outcome}")
+        else:
+            results.append(outcome)
+        if count == len(transcripts) or time.monotonic() - last_line > _SECONDS_BETWEEN_PROGRESS_LINES:
+            print(f"{done} {count} of {len(transcripts)} recordings.", flush=True)
+            last_line = time.monotonic()
+    if problems:
+        raise CesuraError("\n".join([f"{len(problems)} recording(s) cannot be used:", *problems]))
+    return results
+
+
+def method_fingerprint() -> str:
+    """Part of every cache key, so that a result never outlives the code that made it."""
+    folder = Path(__file__).parent
+    return fingerprint(sorted(folder.glob("*.py")), folder.parent / "audio.py", folder.parent / "espeak.py")
+
+
+def _attempt(step: Callable[[Transcript], Result], transcript: Transcript) -> Result | CesuraError:
+    try:
+        # One thread a recording also keeps the order of sums, and so the result, the same.
+        with threadpool_limits(1):
+            return step(transcript)
+    except CesuraError as error:
+        return error

@@ -1,0 +1,109 @@
+"""Pronunciation dictionaries in MFA's format, with an entry for every word of a corpus."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+
+from cesura.alignment.phone_mapping import PhoneMapping, Phones
+from cesura.alignment.readings import readings
+from cesura.cache import replacing
+from cesura.corpora.sources import DICTIONARIES, fetch_source
+from cesura.corpus import read_corpus
+from cesura.errors import CesuraError
+from cesura.espeak import phonemize
+from cesura.files import read_text
+from cesura.languages import LANGUAGES
+from cesura.transcript import Transcript
+
+Lexicon = dict[str, list[Phones]]
+
+_NOT_SPEECH = {"sil", "spn"}
+_PROBABILITY = re.compile(r"\d+(\.\d+)?")
+_MAPPING_EXAMPLES = 6000
+# For a symbol that espeak cannot read. Every word needs an entry, and the aligner may pass over it.
+_NEUTRAL_VOWEL = "ə"
+
+
+def copy_published_dictionary(
+    *, language: str, data_folder: Path | None, downloads: Path, mirror: str, dictionary: Path
+) -> None:
+    """Copies MFA's published dictionary for the language to `dictionary`."""
+    source = fetch_source(name="mfa-dictionaries", data_folder=data_folder, downloads=downloads, mirror=mirror)
+    with replacing(dictionary) as draft:
+        draft.write_bytes((source / DICTIONARIES[language]).read_bytes())
+
+
+def write_dictionary(*, corpora: list[Path], base: Path | None, dictionary: Path) -> None:
+    """Writes the words of the corpora: from `base` where it has them, and else from espeak-ng."""
+    transcripts = [transcript for corpus in corpora for transcript in read_corpus(corpus)]
+    languages = sorted({transcript.language for transcript in transcripts})
+    if len(languages) != 1:
+        names = ", ".join(map(str, corpora))
+        raise CesuraError(f"A dictionary is for one language, but those of {names} are {languages}.")
+    known = read_dictionary(base) if base else {}
+    forms = sorted({word.form for transcript in transcripts for word in transcript.words})
+    missing = {form: readings(form, languages[0]) for form in forms if form not in known}
+    parts = {part for ways in missing.values() for way in ways for part in way}
+    said = known | _guess(sorted(parts - known.keys()), known, LANGUAGES[languages[0]].espeak_voice)
+    for form, ways in missing.items():
+        joined = (tuple(chain.from_iterable(_fullest(said[part]) for part in way)) for way in ways)
+        said[form] = list(dict.fromkeys(joined))
+    save_dictionary({form: said[form] for form in forms}, dictionary)
+    print(f"Pronounced {len(forms)} words; {len(forms) - len(missing)} came from the base dictionary.")
+
+
+def read_dictionary(path: Path) -> Lexicon:
+    """Each word's pronunciations. Probabilities, and entries for silence or noise, are left out."""
+    if not path.is_file():
+        raise CesuraError(f"The pronunciation dictionary {path} does not exist.")
+    lexicon: Lexicon = {}
+    for number, line in enumerate(unicodedata.normalize("NFC", read_text(path)).split("\n"), 1):
+        if not line.strip():
+            continue
+        word, *fields = line.strip().split("\t" if "\t" in line else None)
+        phones = tuple(field for field in " ".join(fields).split() if not _PROBABILITY.fullmatch(field))
+        if not phones:
+            raise CesuraError(f"{path}, line {number}: a word should be followed by its phones.")
+        if _NOT_SPEECH.isdisjoint(phones) and phones not in lexicon.setdefault(word.lower(), []):
+            lexicon[word.lower()].append(phones)
+    if not lexicon:
+        raise CesuraError(f"The pronunciation dictionary {path} has no words.")
+    return lexicon
+
+
+def read_dictionary_for(transcripts: Iterable[Transcript], path: Path) -> Lexicon:
+    """The dictionary, which must have every word of the transcripts."""
+    lexicon = read_dictionary(path)
+    for transcript in transcripts:
+        for position, word in enumerate(transcript.words):
+            if word.form not in lexicon:
+                raise CesuraError(f"{path} has no pronunciation for word {position} of {transcript.id}.")
+    return lexicon
+
+
+def save_dictionary(lexicon: Mapping[str, Sequence[Phones]], path: Path) -> None:
+    lines = (f"{word}\t{' '.join(phones)}\n" for word, ways in lexicon.items() for phones in ways)
+    with replacing(path) as draft:
+        draft.write_text("".join(lines), encoding="utf-8")
+
+
+def _guess(words: list[str], known: Lexicon, voice: str) -> Lexicon:
+    guesses = [tuple(phonemes) or (_NEUTRAL_VOWEL,) for phonemes in _phonemes(words, voice)]
+    if known and words:
+        examples = list(known)[:: max(1, len(known) // _MAPPING_EXAMPLES)]
+        phones = [_fullest(known[word]) for word in examples]
+        mapping = PhoneMapping(list(zip(_phonemes(examples, voice), phones, strict=True)))
+        guesses = [mapping.translate(phonemes) for phonemes in guesses]
+    return {word: [phones] for word, phones in zip(words, guesses, strict=True)}
+
+
+def _phonemes(words: list[str], voice: str) -> list[list[str]]:
+    """espeak's phonemes, without the few marks of its own that are not IPA."""
+    return [re.sub(r"[!-@\[-`{-~]", "", " ".join(word)).split() for word in phonemize(words, voice=voice)]
+
+
+def _fullest(pronunciations: list[Phones]) -> Phones:
+    """The others are mostly reductions of it."""
+    return max(pronunciations, key=len)

@@ -1,0 +1,148 @@
+"""Finds roughly where each word is said, if it is, in a recording of any length.
+
+Kaldi must place every word and explain every frame, so one departure from the transcript would derail it.
+This search may also be "lost": it then passes over words, speech or both, and picks up further on.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+
+PAUSE = 0
+"""The column of the scores that is silence."""
+
+_WINDOW_FRAMES = 3000
+_TRUSTED_FRAMES = 2000  # The end of a window has not yet heard what follows.
+_WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST = 160, 2000
+_LOST_FRAMES = 1000
+# In the unit of the scores, a natural logarithm of likelihood.
+_COST_OF_GETTING_LOST = 80.0
+_COST_OF_A_SKIPPED_WORD = 1.0
+
+_AFTER_WORD, _AFTER_PAUSE, _AFTER_LOSS, _AFTER_SKIP = range(4)
+
+Chain = Sequence[int]
+"""One pronunciation, as the column of the scores for each of its states."""
+
+
+@dataclass(frozen=True)
+class Match:
+    position: int
+    start: int
+    end: int
+    follows_on: bool
+    """Whether nothing but a pause parts it from the word before."""
+
+
+def find_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Match]:
+    """`scores` says, by frame and state, how much better the state fits than unknown speech would."""
+    frames = len(scores)
+    found: list[Match] = []
+    start, position, lost = 0, 0, False
+    while start < frames and position < len(words):
+        end = min(frames, start + _WINDOW_FRAMES)
+        window = scores[start:end]
+        for ahead in (_WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST):
+            chains = _flatten(words[position : position + ahead])
+            costs = _COST_OF_GETTING_LOST, _COST_OF_A_SKIPPED_WORD
+            rows, lost_frames = _viterbi(window, *chains, lost, end == frames, *costs)
+            if lost_frames < min(_LOST_FRAMES, len(window) // 3) or position + ahead >= len(words):
+                break
+        matches = [Match(position + w, start + a, start + b, bool(on)) for w, a, b, on in rows.tolist()]
+        if end == frames:
+            return found + matches
+        if trusted := [match for match in matches if match.end <= start + _TRUSTED_FRAMES]:
+            found += trusted
+            start, position, lost = trusted[-1].end, trusted[-1].position + 1, False
+        else:
+            lost = lost or lost_frames > 0
+            start += _TRUSTED_FRAMES // 2
+    return found
+
+
+def _flatten(words: Sequence[Sequence[Chain]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each state's column, each chain's first state, and each chain's word."""
+    chains = [chain for word in words for chain in word]
+    owners = np.repeat(np.arange(len(words)), [len(word) for word in words])
+    return np.concatenate(chains), np.cumsum([0, *map(len, chains)]), owners
+
+
+@numba.njit(cache=True)
+def _viterbi(
+    scores: np.ndarray,
+    columns: np.ndarray,
+    firsts: np.ndarray,
+    owners: np.ndarray,
+    starts_lost: bool,
+    is_last: bool,
+    loss_cost: float,
+    skip_cost: float,
+) -> tuple[np.ndarray, int]:
+    """The best path's words, as rows of Match's fields, and how many frames it is lost for.
+
+    Gap g lies before word g. A path is in a gap in one of three ways: it has just ended the word before,
+    it is in a pause, or it is lost, which scores 0 a frame.
+    """
+    frames, gaps = len(scores), owners[-1] + 2
+    inside, entered = np.full(len(columns), -np.inf), np.zeros(len(columns), np.int16)
+    ended, paused, lost, ready = np.full((4, gaps), -np.inf)
+    word_start = np.zeros((frames + 1, gaps), np.int16)
+    pause_from, lost_from, ready_from = np.zeros((3, frames + 1, gaps), np.int8)
+    if starts_lost:
+        lost[0] = 0
+    else:
+        ended[0] = 0
+
+    for frame in range(frames + 1):
+        for gap in range(gaps):
+            source = _AFTER_LOSS
+            if ended[gap] - loss_cost > lost[gap]:
+                lost[gap], source = ended[gap] - loss_cost, _AFTER_WORD
+            if gap and lost[gap - 1] - skip_cost > lost[gap]:
+                lost[gap], source = lost[gap - 1] - skip_cost, _AFTER_SKIP
+            lost_from[frame, gap] = source
+            ready[gap], source = ended[gap], _AFTER_WORD
+            if paused[gap] > ready[gap]:
+                ready[gap], source = paused[gap], _AFTER_PAUSE
+            pause_from[frame, gap] = source
+            if frame < frames:
+                paused[gap] = ready[gap] + scores[frame, PAUSE]
+            if lost[gap] > ready[gap]:
+                ready[gap], source = lost[gap], _AFTER_LOSS
+            ready_from[frame, gap] = source
+        if frame == frames:
+            break
+        ended[:] = -np.inf
+        row = scores[frame]
+        for chain, word in enumerate(owners):
+            before, before_entered = ready[word], np.int16(frame)
+            for state in range(firsts[chain], firsts[chain + 1]):
+                own, own_entered = inside[state], entered[state]
+                inside[state] = max(own, before) + row[columns[state]]
+                entered[state] = before_entered if before > own else own_entered
+                before, before_entered = own, own_entered
+            last = firsts[chain + 1] - 1
+            if inside[last] > ended[word + 1]:
+                ended[word + 1], word_start[frame + 1, word + 1] = inside[last], entered[last]
+
+    gap = gaps - 1 if is_last else int(np.argmax(ready))
+    frame, way = frames, ready_from[frames, gap]
+    rows, count, lost_frames = np.zeros((gaps, 4), np.int64), 0, 0
+    while gap > 0 or (frame > 0 and way != _AFTER_WORD):
+        if way == _AFTER_WORD:
+            start = word_start[frame, gap]
+            way = ready_from[start, gap - 1]
+            rows[count] = gap - 1, start, frame, np.int64(way != _AFTER_LOSS)
+            count, gap, frame = count + 1, gap - 1, start
+        elif way == _AFTER_PAUSE:
+            frame -= 1
+            way = pause_from[frame, gap]
+        elif lost_from[frame, gap] == _AFTER_SKIP:
+            gap -= 1
+        elif lost_from[frame, gap] == _AFTER_WORD:
+            way = _AFTER_WORD
+        else:
+            frame, lost_frames = frame - 1, lost_frames + 1
+    return rows[:count][::-1], lost_frames

@@ -1,0 +1,49 @@
+"""Tables 3, 4 and 5, with the paper's figures beside ours."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from cesura.boundaries.decisions import read_predictions
+from cesura.boundaries.metrics import mean_f1_of_folds, measure
+from cesura.corpus import WORD_KEY, read_scored_words
+from cesura.evaluation.report import write_results
+from cesura.files import read_table
+
+_COLUMNS = [
+    *["dataset", "system", "precision", "recall", "f1", "paper_f1", "f1_low", "f1_high", "f1_fold_mean"],
+    *["f1_inside", "alpha", "documents", "words", "boundaries", "note"],
+]
+
+
+def write_boundary_table(*, rows: list[dict[str, Any]], seed: int, table: Path) -> None:
+    """Scores each row's folder of `predictions`. A row without one stays empty, and its notes say why."""
+    write_results([row | _cells(row, seed) for row in rows], _COLUMNS, table)
+
+
+def _cells(row: dict[str, Any], seed: int) -> dict[str, Any]:
+    if row["predictions"] is None:
+        return {}
+    folder = Path(row["predictions"])
+    words = read_predictions(folder)
+    if "corpus" in row:
+        words = _in_group(words, Path(row["corpus"]), row["group"])
+    if untimed := words.loc[words["untimed"] == 1, "recording"].nunique():
+        reason = f"Not measured: {untimed} of {words['recording'].nunique()} recordings have no aligned audio."
+        return {"notes": [reason, *row["notes"]]}
+    cells = measure(_majority(words), seed) | {"f1_fold_mean": mean_f1_of_folds(words)}
+    if (folder / "alpha.png").exists():
+        cells["alpha"] = read_table(folder / "alpha.csv").query("chosen == 1")["alpha"].mean()
+    return cells
+
+
+def _in_group(words: pd.DataFrame, corpus: Path, group: str) -> pd.DataFrame:
+    documents = read_scored_words(corpus)
+    return words[words["document"].isin(documents.loc[documents["group"] == group, "document"])]
+
+
+def _majority(words: pd.DataFrame) -> pd.DataFrame:
+    """One decision a word. Where several models read it, a boundary needs half of their votes."""
+    votes = words.groupby(WORD_KEY)["predicted"].transform("mean")
+    return words.assign(predicted=votes >= 0.5).drop_duplicates(WORD_KEY)

@@ -1,0 +1,1 @@
+"""Lexical features, computed from words without their capitals or punctuation."""

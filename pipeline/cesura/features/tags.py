@@ -1,0 +1,34 @@
+"""Part-of-speech tags from spaCy."""
+
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+
+from cesura.corpus import WORD_KEY, read_scored_words
+from cesura.files import write_table
+from cesura.languages import LANGUAGES
+from cesura.transcript import plain_form
+
+# The parser would add nothing to the tags, and its memory grows with the text.
+_UNUSED = ["parser", "senter", "ner", "lemmatizer"]
+
+
+def tag_words(*, corpus: Path, language: str, tags: Path) -> None:
+    """Writes one universal tag for each scored word."""
+    tagger = spacy.load(LANGUAGES[language].spacy_model, exclude=_UNUSED)
+    words = read_scored_words(corpus)
+    words["form"] = words["word"].map(plain_form)
+    words["tag"] = words.groupby("document")["form"].transform(lambda forms: _tag(tagger, list(forms)))
+    write_table(words[[*WORD_KEY, "form", "tag"]], tags)
+
+
+def _tag(tagger: spacy.Language, forms: list[str]) -> list[str]:
+    # The tagger learned on pieces such as "do" + "n't". A word takes the tag of its first piece.
+    pieces: list[str] = []
+    first_pieces = []
+    for form in forms:
+        first_pieces.append(len(pieces))
+        pieces.extend(token.text for token in tagger.tokenizer(form))
+    tagged = tagger(Doc(tagger.vocab, words=pieces))
+    return [tagged[index].pos_ or "X" for index in first_pieces]

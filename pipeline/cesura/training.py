@@ -1,0 +1,108 @@
+"""The training loop of every Keras network: repeatable, on one thread, and stopped on the tuning part."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+os.environ["KERAS_BACKEND"] = "tensorflow"
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+import keras
+import tensorflow as tf
+
+# Networks this small gain little from threads. Snakemake runs one on each core instead.
+tf.config.threading.set_intra_op_parallelism_threads(1)
+tf.config.threading.set_inter_op_parallelism_threads(1)
+
+__all__ = ["Batch", "Trainer", "compile_prediction", "keras"]
+
+Batch = dict[str, np.ndarray]
+"""A network's inputs by name, and whatever else its loss reads."""
+
+
+def compile_prediction(network: keras.Model) -> Callable[[Batch], np.ndarray]:
+    """The network's output as a function of a batch, traced once for all batch sizes."""
+    signature = {name: tf.TensorSpec(tensor.shape, tensor.dtype) for name, tensor in network.input.items()}
+    graph = tf.function(lambda inputs: network(inputs), input_signature=[signature], autograph=False)
+    return lambda batch: graph({name: batch[name] for name in signature}).numpy()
+
+
+class Trainer:
+    """Trains one architecture many times over.
+
+    Tracing the graph takes longer than a small fold's training, and Model.fit would trace it for each.
+    """
+
+    def __init__(
+        self,
+        build: Callable[[], keras.Model],
+        optimizer: keras.Optimizer,
+        loss: Callable[[keras.Model, Batch, Any], Any],
+    ) -> None:
+        self._build, self._optimizer, self._loss = build, optimizer, loss
+        self.network = build()
+        self.predict = compile_prediction(self.network)
+        optimizer.build(self.network.trainable_variables)
+        self._fresh_optimizer = [variable.numpy() for variable in optimizer.variables]
+        self._step: Callable[[Batch], Any] | None = None
+
+    def fit(
+        self,
+        batches: Callable[[np.random.Generator], Iterable[Batch]],
+        tuning_score: Callable[[], float],
+        *,
+        epochs: int,
+        patience: int,
+        seed: int,
+        decay: float = 1.0,
+    ) -> pd.DataFrame:
+        """Trains from new weights, keeps those of the best-scoring epoch, and returns the learning curve."""
+        keras.utils.set_random_seed(seed)
+        _assign(self.network.variables, self._build().variables)
+        _assign(self._optimizer.variables, self._fresh_optimizer)
+        random = np.random.default_rng(seed)
+        curve: list[tuple[int, float, float]] = []
+        best_epoch, best_score, best_weights = 0, -np.inf, self.network.get_weights()
+        for epoch in range(1, epochs + 1):
+            loss = np.mean([self._train_on(batch) for batch in batches(random)])
+            if not np.isfinite(loss):
+                raise FloatingPointError(f"The loss is {loss} in epoch {epoch}.")
+            self._optimizer.learning_rate = self._optimizer.learning_rate * decay
+            latest_weights = self.network.get_weights()
+            self._optimizer.finalize_variable_values(self.network.trainable_variables)
+            score = tuning_score()
+            curve.append((epoch, loss, score))
+            if score > best_score:
+                best_epoch, best_score, best_weights = epoch, score, self.network.get_weights()
+            if epoch - best_epoch >= patience:
+                break
+            self.network.set_weights(latest_weights)
+        self.network.set_weights(best_weights)
+        table = pd.DataFrame(curve, columns=["epoch", "training_loss", "tuning_score"])
+        return table.assign(kept=(table["epoch"] == best_epoch).astype(int))
+
+    def _train_on(self, batch: Batch) -> float:
+        if self._step is None:
+            shapes = {name: tensor.shape for name, tensor in self.network.input.items()}
+            signature = {
+                name: tf.TensorSpec(shapes.get(name, [None] * array.ndim), array.dtype)
+                for name, array in batch.items()
+            }
+            self._step = tf.function(self._descend, autograph=False).get_concrete_function(signature)
+        return float(self._step({name: tf.constant(array) for name, array in batch.items()}))
+
+    def _descend(self, batch: Batch) -> Any:
+        with tf.GradientTape() as tape:
+            output = self.network({name: batch[name] for name in self.network.input}, training=True)
+            loss = self._loss(self.network, batch, output)
+        variables = self.network.trainable_variables
+        self._optimizer.apply([tf.convert_to_tensor(g) for g in tape.gradient(loss, variables)], variables)
+        return loss
+
+
+def _assign(variables: Iterable[keras.Variable], values: Iterable[Any]) -> None:
+    for variable, value in zip(variables, values, strict=True):
+        variable.assign(value)
