@@ -36,7 +36,9 @@ def align_corpus(
     write_alignment(transcripts, {t.id: result for t, result in zip(spoken, results, strict=True)}, alignment)
 
 
-def _align(transcript: Transcript, lexicon: Lexicon, model_folder: Path, method: str, cache: Path) -> Alignment:
+def _align(
+    transcript: Transcript, lexicon: Lexicon, model_folder: Path, method: str, cache: Path
+) -> Alignment:
     assert transcript.audio
     audio = transcript.audio
     words = [lexicon[word.form] for word in transcript.words]

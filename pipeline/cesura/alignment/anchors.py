@@ -64,7 +64,9 @@ def cut_into_pieces(waveform: np.ndarray, forms: Sequence[str], language: str) -
         earliest = (frames[begin - 1] + start) // 2 if begin else 0
         latest = (end + frames[stop]) // 2 if stop < len(frames) else len(waveform) // sound.FRAME_SAMPLES
         said = synthetic[word_edges[first] : word_edges[after]]
-        if end - start <= _LONGEST_PIECE_FRAMES and _sound_alike(real[begin:stop], said, len(real) / len(synthetic)):
+        if end - start <= _LONGEST_PIECE_FRAMES and _sound_alike(
+            real[begin:stop], said, len(real) / len(synthetic)
+        ):
             margins = max(earliest, start - sound.MARGIN_FRAMES), min(latest, end + sound.MARGIN_FRAMES)
             pieces.append(Piece(first, after, *map(int, margins)))
     # A few pieces of another recording's transcript pass by chance.

@@ -30,7 +30,9 @@ def copy_published_dictionary(
     *, language: str, data_folder: Path | None, downloads: Path, mirror: str, dictionary: Path
 ) -> None:
     """Copies MFA's published dictionary for the language to `dictionary`."""
-    source = fetch_source(name="mfa-dictionaries", data_folder=data_folder, downloads=downloads, mirror=mirror)
+    source = fetch_source(
+        name="mfa-dictionaries", data_folder=data_folder, downloads=downloads, mirror=mirror
+    )
     with replacing(dictionary) as draft:
         draft.write_bytes((source / DICTIONARIES[language]).read_bytes())
 

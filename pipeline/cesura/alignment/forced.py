@@ -14,6 +14,7 @@ from _kalpy.matrix import FloatMatrix
 from _kalpy.transform import FmllrDiagGmmAccs, FmllrOptions, apply_transform
 from _kalpy.tree import ContextDependency
 from _kalpy.util import ConstIntegerSet
+from kalpy.fstext.utils import pynini_to_kaldi
 from kalpy.gmm.align import GmmAligner
 from kalpy.utils import read_kaldi_object
 
@@ -48,9 +49,9 @@ class ForcedAligner:
         self._adapted = GmmAligner(files.model_path, **_SETTINGS) if adapts else None
         # The compiler holds only references to these.
         self._tree = read_kaldi_object(ContextDependency, files.tree_path)
-        self._no_lexicon = VectorFst.from_pynini(pynini.accep(""))
+        self._lexicon = pynini_to_kaldi(_each_phone_a_word(self._plain.transition_model.GetPhones()))
         self._compiler = TrainingGraphCompiler(
-            self._plain.transition_model, self._tree, self._no_lexicon, [], TrainingGraphCompilerOptions(0, 0)
+            self._plain.transition_model, self._tree, self._lexicon, [], TrainingGraphCompilerOptions(0, 0)
         )
 
     def align(self, stretches: Sequence[Stretch]) -> list[list[Placement] | None]:
@@ -59,17 +60,22 @@ class ForcedAligner:
         if self._adapted and any(paths):
             transform = self._adapt(self._adapted, stretches, paths)
             paths = [self._decode(self._adapted, stretch, transform) for stretch in stretches]
-        return [self._place(s.words, path) if path else None for s, path in zip(stretches, paths, strict=True)]
+        return [
+            self._place(s.words, path) if path else None for s, path in zip(stretches, paths, strict=True)
+        ]
 
     def _decode(self, aligner: GmmAligner, stretch: Stretch, transform: FloatMatrix | None) -> list[int]:
         features = to_kaldi(stretch.features)
         if transform is not None:
             features = apply_transform(features, transform)
-        graph = self._compiler.CompileGraphFromLG(VectorFst.from_pynini(self._phone_graph(stretch.words)))
+        graph = VectorFst()
+        self._compiler.CompileGraph(pynini_to_kaldi(self._phone_graph(stretch.words)), graph)
         result = aligner.align_utterance(graph, features)
         return result.alignment if result else []
 
-    def _adapt(self, adapted: GmmAligner, stretches: Sequence[Stretch], paths: list[list[int]]) -> FloatMatrix:
+    def _adapt(
+        self, adapted: GmmAligner, stretches: Sequence[Stretch], paths: list[list[int]]
+    ) -> FloatMatrix:
         """The fMLLR transform that a speaker-adapted model expects. Too little speech gives the identity."""
         statistics = FmllrDiagGmmAccs(adapted.acoustic_model.Dim())
         models = [m for a in (self._plain, adapted) for m in (a.transition_model, a.acoustic_model)]
@@ -87,7 +93,7 @@ class ForcedAligner:
         def add_path(start: int, phones: Sequence[int], end: int, cost: float) -> None:
             states = [start, *(graph.add_state() for _ in phones[1:]), end]
             for phone, (source, target) in zip(phones, pairwise(states), strict=True):
-                graph.add_arc(source, pynini.Arc(phone, 0, cost if source == start else 0, target))
+                graph.add_arc(source, pynini.Arc(phone, phone, cost if source == start else 0, target))
 
         state = graph.add_state()
         graph.set_start(state)
@@ -104,7 +110,7 @@ class ForcedAligner:
     def _place(self, words: Sequence[Pronunciations], path: list[int]) -> list[Placement] | None:
         """Shares the path's phones out among the words."""
         transitions = self._plain.transition_model
-        _, segments = SplitToPhones(transitions, path)
+        segments = SplitToPhones(transitions, path)
         phones = tuple(transitions.TransitionIdToPhone(segment[0]) for segment in segments)
         edges = np.cumsum([0, *map(len, segments)]).tolist()
 
@@ -119,3 +125,13 @@ class ForcedAligner:
                     if phones[start:end] == said:
                         ways.setdefault(end, [*placements, Placement(choice, tuple(edges[start : end + 1]))])
         return ways.get(len(phones) - (phones[-1] == self._silence))
+
+
+def _each_phone_a_word(phones: Sequence[int]) -> pynini.Fst:
+    """A lexicon that changes nothing. CompileGraphFromLG would need none, but crashes in kalpy 0.8.2."""
+    lexicon = pynini.Fst()
+    state = lexicon.add_state()
+    lexicon.set_start(state).set_final(state)
+    for phone in phones:
+        lexicon.add_arc(state, pynini.Arc(phone, phone, 0, state))
+    return lexicon

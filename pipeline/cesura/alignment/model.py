@@ -29,7 +29,9 @@ def unpacked(archive: Path) -> Iterator[Path]:
             with zipfile.ZipFile(archive) as files:
                 files.extractall(folder)
         except zipfile.BadZipFile as error:
-            raise CesuraError(f"{archive} is not an MFA acoustic model: it is not a whole zip file.") from error
+            raise CesuraError(
+                f"{archive} is not an MFA acoustic model: it is not a whole zip file."
+            ) from error
         found = sorted(Path(folder).rglob("final.mdl"))
         if not found or not all(found[0].with_name(name).exists() for name in ("tree", "meta.json")):
             raise CesuraError(
@@ -43,7 +45,9 @@ def unpacked(archive: Path) -> Iterator[Path]:
 class Model:
     def __init__(self, folder: Path) -> None:
         self.files = AcousticModel(folder)
-        self.symbols: dict[str, int] = {name: number for number, name in self.files.lexicon_compiler.phone_table}
+        self.symbols: dict[str, int] = {
+            name: number for number, name in self.files.lexicon_compiler.phone_table
+        }
         self.silence = self.symbols[self.files.meta["optional_silence_phone"]]
         self.phones: set[str] = self.files.meta["phones"]
 

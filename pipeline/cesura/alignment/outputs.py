@@ -1,6 +1,5 @@
 """Writes an alignment as TextGrids and tables."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -15,7 +14,9 @@ from cesura.files import write_table
 from cesura.transcript import Transcript
 
 
-def write_alignment(transcripts: Sequence[Transcript], results: Mapping[str, Alignment], folder: Path) -> None:
+def write_alignment(
+    transcripts: Sequence[Transcript], results: Mapping[str, Alignment], folder: Path
+) -> None:
     (folder / "textgrids").mkdir(parents=True, exist_ok=True)
     words, recordings, untranscribed = [], [], []
     for transcript in transcripts:
@@ -68,7 +69,9 @@ def _write_textgrid(transcript: Transcript, result: Alignment, path: Path) -> No
     words, phones = (textgrid.IntervalTier(name, 0, result.seconds) for name in ("words", "phones"))
     for position, word in result.words.items():
         # Appended, since the library's add() searches the tier each time.
-        words.intervals.append(textgrid.Interval(word.edges[0], word.edges[-1], transcript.words[position].text))
+        words.intervals.append(
+            textgrid.Interval(word.edges[0], word.edges[-1], transcript.words[position].text)
+        )
         for phone, (start, end) in zip(word.phones, pairwise(word.edges), strict=True):
             phones.intervals.append(textgrid.Interval(start, end, phone))
     grid = textgrid.TextGrid(maxTime=result.seconds)

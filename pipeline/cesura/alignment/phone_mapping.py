@@ -24,7 +24,9 @@ class PhoneMapping:
                 for phones, count in seen.items()
             }
             for phonemes, phones in examples:
-                for contexts, share in zip(_contexts(phonemes), self._share_out(phonemes, phones), strict=False):
+                for contexts, share in zip(
+                    _contexts(phonemes), self._share_out(phonemes, phones), strict=False
+                ):
                     for context in contexts:
                         counts[context][share] += 1
             self._counts = dict(counts)

@@ -32,7 +32,7 @@ class PhoneScores:
         for pdf in range(mixtures.NumPdfs()):
             mixture = DiagGmm()
             mixture.CopyFromDiagGmm(mixtures.GetPdf(pdf))
-            mixture.Merge(max(1, round(mixture.NumGauss() * min(1, _GAUSSIANS / mixtures.NumGauss()))))
+            mixture.Merge(max(1, round(mixture.NumGauss() * min(1, _GAUSSIANS / mixtures.NumGauss()))), [])
             mixture.ComputeGconsts()
             parts = mixture.means_invvars(), mixture.inv_vars(), mixture.gconsts()
             weights.append(np.column_stack([part.numpy() for part in parts]))

@@ -1,7 +1,7 @@
 """Aligns one recording: a tolerant search finds the words that were said, and Kaldi then places them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -76,14 +76,18 @@ class RecordingAligner:
 
 def _is_convincing(matches: Sequence[Match], words: int) -> bool:
     """Another recording's transcript matches here and there by chance, but never for long."""
-    longest = max((end - start + 1 for start, end in sound.runs(np.array([m.follows_on for m in matches]))), default=0)
+    longest = max(
+        (end - start + 1 for start, end in sound.runs(np.array([m.follows_on for m in matches]))), default=0
+    )
     return len(matches) >= _CONVINCING_SHARE * words or longest >= _CONVINCING_RUN_WORDS
 
 
 def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:
     """For each frame, whether it is speech that no word accounts for."""
     untranscribed = np.zeros_like(speech)
-    for start, end in zip([0, *(m.end for m in matches)], [*(m.start for m in matches), len(speech)], strict=True):
+    for start, end in zip(
+        [0, *(m.end for m in matches)], [*(m.start for m in matches), len(speech)], strict=True
+    ):
         if speech[start:end].sum() >= _SHORTEST_UNTRANSCRIBED_FRAMES:
             joined = sound.smooth(speech[start:end], 3, _SHORTEST_BREAK_IN_UNTRANSCRIBED_FRAMES)
             for first, after in sound.runs(joined):

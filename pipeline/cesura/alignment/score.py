@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cesura.corpus import WORD_KEY, read_corpus
-from cesura.evaluation.bootstrap import interval, ratio
+from cesura.evaluation.bootstrap import interval
 from cesura.files import read_table, write_table
 
 _RESAMPLES = 2000
@@ -29,7 +29,11 @@ def score_alignment(*, corpus: Path, alignment: Path, scores: Path) -> None:
         "boundaries": len(errors),
     }
     random = np.random.default_rng(0)
-    draws = random.integers(len(by_recording), size=(_RESAMPLES, len(by_recording))) if len(by_recording) > 1 else []
+    draws = (
+        random.integers(len(by_recording), size=(_RESAMPLES, len(by_recording)))
+        if len(by_recording) > 1
+        else []
+    )
     for name in ("mean", "median"):
         statistic = getattr(np, name)
         resampled = np.array([statistic(np.concatenate([by_recording[i] for i in draw])) for draw in draws])

@@ -132,7 +132,7 @@ def _viterbi(
     rows, count, lost_frames = np.zeros((gaps, 4), np.int64), 0, 0
     while gap > 0 or (frame > 0 and way != _AFTER_WORD):
         if way == _AFTER_WORD:
-            start = word_start[frame, gap]
+            start = np.int64(word_start[frame, gap])
             way = ready_from[start, gap - 1]
             rows[count] = gap - 1, start, frame, np.int64(way != _AFTER_LOSS)
             count, gap, frame = count + 1, gap - 1, start

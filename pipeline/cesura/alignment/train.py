@@ -1,10 +1,7 @@
 """Trains an MFA acoustic model on a corpus's own recordings."""
 
-import json
-import os
 import random
 import shutil
-import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,6 +16,7 @@ from cesura.alignment import sound
 from cesura.alignment.anchors import Piece, cut_into_pieces
 from cesura.alignment.batch import map_recordings, method_fingerprint
 from cesura.alignment.dictionary import read_dictionary_for, save_dictionary
+from cesura.alignment.mfa import train_with_mfa
 from cesura.cache import cached, fingerprint, replacing
 from cesura.corpus import read_corpus
 from cesura.errors import CesuraError
@@ -29,7 +27,6 @@ Item = TypeVar("Item")
 _FEWEST_MINUTES = 0.5
 _FRAMES_A_MINUTE = 60 * sound.FRAMES_A_SECOND
 _RECORDINGS_A_ROUND = 8
-_LOG_LINES_SHOWN = 15
 
 
 def train_aligner(
@@ -54,8 +51,12 @@ def train_aligner(
         folder = Path(name)
         save_dictionary({tokens[form]: ways for form, ways in lexicon.items()}, folder / "words.dict")
         _write_pieces(chosen, tokens, folder / "pieces")
-        (folder / "recipe.yaml").write_text(json.dumps({"training": training_stages(minutes)}))
-        _run_mfa_train(folder)
+        train_with_mfa(
+            pieces=folder / "pieces",
+            dictionary=folder / "words.dict",
+            recipe={"training": training_stages(minutes)},
+            model=folder / "model.zip",
+        )
         shutil.copyfile(folder / "model.zip", draft)
     print(f"Wrote {model}.")
 
@@ -80,7 +81,9 @@ def _choose_pieces(
     size = max(_RECORDINGS_A_ROUND, len({t.participant for t in transcripts}))
     while queue and sum(_minutes(piece) for _, piece in found) < max_minutes:
         batch, queue = queue[:size], queue[size:]
-        for transcript, pieces in zip(batch, map_recordings(cut, batch, threads=threads, done="Cut"), strict=True):
+        for transcript, pieces in zip(
+            batch, map_recordings(cut, batch, threads=threads, done="Cut"), strict=True
+        ):
             found += [(transcript, piece) for piece in pieces]
 
     chosen, minutes = [], 0.0
@@ -129,29 +132,3 @@ def _write_pieces(chosen: Sequence[tuple[Transcript, Piece]], tokens: dict[str, 
             soundfile.write(stem.with_suffix(".wav"), samples, sound.RATE)
             words = transcript.words[piece.first : piece.after]
             stem.with_suffix(".lab").write_text(" ".join(tokens[word.form] for word in words))
-
-
-def _run_mfa_train(folder: Path) -> None:
-    # One job: with more, sums and Kaldi's random numbers would come in an order that depends on timing.
-    options = ["--config_path", "recipe.yaml", "--num_jobs", "1", "--no_use_mp", "--no_use_postgres", "--quiet"]
-    environment = {
-        **{name: value for name, value in os.environ.items() if not name.startswith(("MFA_", "XDG_"))},
-        **dict.fromkeys(["HOME", "MFA_ROOT_DIR"], str(folder / "mfa")),
-        **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-        "PYTHONHASHSEED": "0",
-    }
-    paths = [str(folder / name) for name in ("pieces", "words.dict", "model.zip")]
-    try:
-        result = subprocess.run(
-            ["mfa", "train", *paths, *options],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-    except FileNotFoundError as error:
-        raise CesuraError("Montreal Forced Aligner is not installed. Start the command with ./run.") from error
-    if result.returncode:
-        last_lines = "\n".join(result.stdout.splitlines()[-_LOG_LINES_SHOWN:])
-        raise CesuraError(f"mfa train failed with exit status {result.returncode}:\n{last_lines}")
