@@ -1,7 +1,8 @@
 """The training loop of every Keras network: repeatable, on one thread, and stopped on the tuning part."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,17 +18,27 @@ import tensorflow as tf
 tf.config.threading.set_intra_op_parallelism_threads(1)
 tf.config.threading.set_inter_op_parallelism_threads(1)
 
-__all__ = ["Batch", "Trainer", "compile_prediction", "keras"]
+__all__ = ["Batch", "Trainer", "keras", "load_folds"]
 
 Batch = dict[str, np.ndarray]
 """A network's inputs by name, and whatever else its loss reads."""
 
 
-def compile_prediction(network: keras.Model) -> Callable[[Batch], np.ndarray]:
+def _compile_prediction(network: keras.Model) -> Callable[[Batch], np.ndarray]:
     """The network's output as a function of a batch, traced once for all batch sizes."""
     signature = {name: tf.TensorSpec(tensor.shape, tensor.dtype) for name, tensor in network.input.items()}
     graph = tf.function(lambda inputs: network(inputs), input_signature=[signature], autograph=False)
     return lambda batch: graph({name: batch[name] for name in signature}).numpy()
+
+
+def load_folds(folder: Path) -> Iterator[tuple[int, keras.Model, Callable[[Batch], np.ndarray]]]:
+    """Each fold's number, network and prediction. They share one graph, so use each before taking the next."""
+    files = {int(file.stem.removeprefix("fold")): file for file in folder.glob("fold*.keras")}
+    network = keras.saving.load_model(files[1])
+    predict = _compile_prediction(network)
+    for fold, file in sorted(files.items()):
+        network.load_weights(file)
+        yield fold, network, predict
 
 
 class Trainer:
@@ -44,7 +55,7 @@ class Trainer:
     ) -> None:
         self._build, self._optimizer, self._loss = build, optimizer, loss
         self.network = build()
-        self.predict = compile_prediction(self.network)
+        self.predict = _compile_prediction(self.network)
         optimizer.build(self.network.trainable_variables)
         self._fresh_optimizer = [variable.numpy() for variable in optimizer.variables]
         self._step: Callable[[Batch], Any] | None = None

@@ -28,7 +28,9 @@ def search_alpha(
     for name, model in [("lexical", lexical), ("prosodic", prosodic)]:
         words[name] = _read_probabilities(model, words) if model else 0.0
     fused = lexical and prosodic
-    alphas = np.union1d(np.arange(0, 1, alpha_step).round(6), 1) if fused else np.array([1.0 if lexical else 0.0])
+    alphas = (
+        np.union1d(np.arange(0, 1, alpha_step).round(6), 1) if fused else np.array([1.0 if lexical else 0.0])
+    )
     curve = _decide(words, alphas, lambda a, w: a * w["lexical"] + (1 - a) * w["prosodic"], system)
     if fused:
         _plot(curve, system / "alpha.png")
@@ -97,6 +99,9 @@ def _plot(curves: pd.DataFrame, picture: Path) -> None:
     for number, curve in curves.groupby("fold"):
         chosen = np.flatnonzero(curve["chosen"]).tolist()
         axes.plot(curve["alpha"], curve["tuning_f1"], marker="o", markevery=chosen, label=f"fold {number}")
-    axes.set(xlabel="α (0 is prosody alone, 1 is text alone); a dot marks the choice", ylabel="F1 on the tuning part")
+    axes.set(
+        xlabel="α (0 is prosody alone, 1 is text alone); a dot marks the choice",
+        ylabel="F1 on the tuning part",
+    )
     axes.legend()
     figure.savefig(picture, dpi=120)

@@ -21,7 +21,9 @@ def best_threshold(words: pd.DataFrame, scores: np.ndarray) -> tuple[float, floa
     inside = ~words["last"].to_numpy()
     levels, level_of_word = np.unique(scores[inside], return_inverse=True)
     found = np.bincount(level_of_word, weights=words["boundary"].to_numpy()[inside])
-    hits, predicted = (np.cumsum(at[::-1])[::-1] + (~inside).sum() for at in (found, np.bincount(level_of_word)))
+    hits, predicted = (
+        np.cumsum(at[::-1])[::-1] + (~inside).sum() for at in (found, np.bincount(level_of_word))
+    )
     curve = f1(np.column_stack([hits, predicted, np.full(len(levels), words["boundary"].sum())]))
     best = int(curve.argmax())
     # Halfway to the next score down, so that the cut does not hug the lowest boundary seen.

@@ -54,7 +54,9 @@ def build_network(
         # A dense layer over the words around each word, as in the authors' code, is a convolution.
         hidden = layers.Conv1D(100, settings.filter_length, padding="same", activation="sigmoid")(hidden)
     if architecture in ("cnn", "rcnn"):
-        convolution = layers.Conv1D(settings.filters, settings.filter_length, padding="same", activation="relu")
+        convolution = layers.Conv1D(
+            settings.filters, settings.filter_length, padding="same", activation="relu"
+        )
         hidden = layers.MaxPooling1D(settings.pool_size, strides=1, padding="same")(convolution(hidden))
     if architecture in ("rnn", "rcnn"):
         recurrence = layers.LSTM(settings.recurrent_units, return_sequences=True, unroll=True)

@@ -13,7 +13,7 @@ from cesura.boundaries.windows import BLANK, gather, reading_windows, training_w
 from cesura.features.vectors import known_forms
 from cesura.files import read_table, write_table
 from cesura.prosody.columns import FEATURE_COLUMNS
-from cesura.training import Batch, Trainer, compile_prediction, keras
+from cesura.training import Batch, Trainer, keras, load_folds
 
 _READING_BATCH_WINDOWS = 256
 # Row 0 of a learned table is for blanks, and row 1 of the words' table for words met after training.
@@ -68,18 +68,15 @@ class NetworkModel:
             write_table(self._vectors.index.to_frame(), stem.with_name("vocabulary.csv"))
 
 
-def score_with_saved_networks(folder: Path, words: pd.DataFrame, vectors: pd.DataFrame) -> dict[int, np.ndarray]:
+def score_with_saved_networks(
+    folder: Path, words: pd.DataFrame, vectors: pd.DataFrame
+) -> dict[int, np.ndarray]:
     """Each fold's probabilities for words of any corpus, from a folder of networks that read embeddings."""
-    files = {int(file.stem.removeprefix("fold")): file for file in folder.glob("fold*.keras")}
-    network = keras.saving.load_model(files[1])
-    predict = compile_prediction(network)
     vocabulary = pd.Index(read_table(folder / "vocabulary.csv", text=["form"])["form"])
-    columns = _encode(words, network, vectors, vocabulary)
-    probabilities = {}
-    for fold, file in sorted(files.items()):
-        network.load_weights(file)
-        probabilities[fold] = _read(predict, network, columns, words["document"])
-    return probabilities
+    return {
+        fold: _read(predict, network, _encode(words, network, vectors, vocabulary), words["document"])
+        for fold, network, predict in load_folds(folder)
+    }
 
 
 def _encode(words: pd.DataFrame, network: keras.Model, vectors: pd.DataFrame, vocabulary: pd.Index) -> Batch:

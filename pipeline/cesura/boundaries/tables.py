@@ -30,7 +30,9 @@ def _cells(row: dict[str, Any], seed: int) -> dict[str, Any]:
     if "corpus" in row:
         words = _in_group(words, Path(row["corpus"]), row["group"])
     if untimed := words.loc[words["untimed"] == 1, "recording"].nunique():
-        reason = f"Not measured: {untimed} of {words['recording'].nunique()} recordings have no aligned audio."
+        reason = (
+            f"Not measured: {untimed} of {words['recording'].nunique()} recordings have no aligned audio."
+        )
         return {"notes": [reason, *row["notes"]]}
     cells = measure(_majority(words), seed) | {"f1_fold_mean": mean_f1_of_folds(words)}
     if (folder / "alpha.png").exists():

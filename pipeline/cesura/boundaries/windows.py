@@ -18,7 +18,10 @@ def training_windows(documents: pd.Series, width: int, random: np.random.Generat
     """Every word once, with the documents in a new order and cut at new places on each call."""
     spans = list(_spans(documents))
     stream = np.concatenate(
-        [np.pad(spans[index], (0, _GAP_WORDS), constant_values=BLANK) for index in random.permutation(len(spans))]
+        [
+            np.pad(spans[index], (0, _GAP_WORDS), constant_values=BLANK)
+            for index in random.permutation(len(spans))
+        ]
     )
     offset = random.integers(width)
     stream = np.pad(stream, (offset, -(offset + len(stream)) % width), constant_values=BLANK)

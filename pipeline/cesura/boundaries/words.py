@@ -28,7 +28,9 @@ def read_words(corpus: Path, tags: Path | None = None, prosody: Path | None = No
             words = words.merge(features, on=WORD_KEY, how="left", validate="one_to_one")
     words["untimed"] = False
     if prosody:
-        words["untimed"] = words[FEATURE_COLUMNS].isna().all(axis=1).groupby(words["recording"]).transform("all")
+        words["untimed"] = (
+            words[FEATURE_COLUMNS].isna().all(axis=1).groupby(words["recording"]).transform("all")
+        )
     return words.reset_index(drop=True)
 
 

@@ -1,6 +1,5 @@
 """Turning a public source into a corpus folder."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,17 +9,13 @@ from cesura.corpora.constitution import read_constitution
 from cesura.corpora.librispeech import read_librispeech
 from cesura.corpora.listing import is_audio, list_files, pair_audio
 from cesura.corpora.narratives import read_narratives
-from cesura.corpora.predictions_2019 import match_predictions
 from cesura.corpora.problems import refuse_if_any
-from cesura.corpora.sources import SOURCES, fetch_source
+from cesura.corpora.sources import fetch_files
 from cesura.corpora.switchboard import read_switchboard
 from cesura.corpora.timit import read_timit
-from cesura.corpus import read_corpus, write_corpus
+from cesura.corpus import write_corpus
 from cesura.errors import CesuraError
-from cesura.files import write_table
 from cesura.transcript import Transcript
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -50,28 +45,10 @@ def prepare_corpus(
     chosen = RECIPES[recipe]
     if audio is not None and not chosen.takes_audio:
         raise CesuraError(f"The recipe {recipe!r} takes no audio folder, but {audio} was given.")
-    transcripts = chosen.read(
-        *(_fetch_files(name, data_folder, downloads, mirror) for name in chosen.sources)
-    )
+    transcripts = chosen.read(*(fetch_files(name, data_folder, downloads, mirror) for name in chosen.sources))
     if audio is not None:
         transcripts = _add_audio(transcripts, audio)
     write_corpus(transcripts, corpus)
-
-
-def prepare_2019_predictions(
-    *, corpus: Path, data_folder: Path | None, downloads: Path, mirror: str, predictions: Path
-) -> None:
-    """Writes recording, position, gold and predicted for each predicted word of the Switchboard corpus."""
-    (released,) = _fetch_files("fusion-2019", data_folder, downloads, mirror)
-    table = match_predictions(released, read_corpus(corpus))
-    logger.info("All %d predictions match the corpus in word and gold score.", len(table))
-    write_table(table, predictions)
-
-
-def _fetch_files(name: str, data_folder: Path | None, downloads: Path, mirror: str) -> list[Path]:
-    return SOURCES[name].files(
-        fetch_source(name=name, data_folder=data_folder, downloads=downloads, mirror=mirror)
-    )
 
 
 def _add_audio(transcripts: Sequence[Transcript], folder: Path) -> list[Transcript]:

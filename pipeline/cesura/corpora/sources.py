@@ -1,7 +1,4 @@
-"""Where the public corpora come from, and getting a verified copy of one.
-
-The Snakefile imports this module, so it needs the standard library only.
-"""
+"""Where the public corpora come from, and getting a verified copy of one."""
 
 import hashlib
 import os
@@ -150,6 +147,12 @@ def fetch_source(*, name: str, data_folder: Path | None, downloads: Path, mirror
     elif not _is_true_download(source, root):
         raise CesuraError(f"{_describe_difference(source, root)} Delete that folder to download it again.")
     return root
+
+
+def fetch_files(name: str, data_folder: Path | None, downloads: Path, mirror: str) -> list[Path]:
+    """The verified files of a source."""
+    root = fetch_source(name=name, data_folder=data_folder, downloads=downloads, mirror=mirror)
+    return SOURCES[name].files(root)
 
 
 def compute_digest(source: Source, root: Path) -> str:

@@ -20,11 +20,11 @@ _ROWS_TO_FIT = 20_000
 
 
 def look_up_vectors(
-    *, corpus: Path, language: str, file: Path | None, dimensions: int | None, vectors: Path
+    *, corpus: Path, language: str, file: Path | None, dimensions: int | None, scale: float, vectors: Path
 ) -> None:
     """Writes a vector for each distinct word that has one, and the shared one for the rest."""
     forms = read_scored_words(corpus)["word"].map(plain_form)
-    table = pretrained_vectors(forms, language, file, dimensions)
+    table = pretrained_vectors(forms, language, file, dimensions, scale)
     if len(table) == 1:
         raise CesuraError(f"No word of {corpus} has a vector in {file or 'spaCy'}. Check the language.")
     print(f"{forms.isin(table.index).mean():.1%} of {len(forms)} words have a pretrained vector")
@@ -41,9 +41,9 @@ def known_forms(forms: pd.Series, vectors: pd.DataFrame) -> pd.Series:
 
 
 def pretrained_vectors(
-    forms: Iterable[str], language: str, file: Path | None, dimensions: int | None
+    forms: Iterable[str], language: str, file: Path | None, dimensions: int | None, scale: float
 ) -> pd.DataFrame:
-    """Vectors by form, of root mean square 1, on the source's main axes if it has over `dimensions`.
+    """Vectors by form, of root mean square `scale`, on the source's main axes if it has over `dimensions`.
 
     Axes and scale come from the source alone, so a model trained on one corpus can read another.
     """
@@ -51,15 +51,15 @@ def pretrained_vectors(
     reference = _unit_length(matrix[:_ROWS_TO_FIT])
     centre = reference.mean(axis=0)
     axes = _main_axes(reference - centre, dimensions)
-    scale = ((reference - centre) @ axes).std()
+    spread = ((reference - centre) @ axes).std()
 
     # Some sources know a name only with its capital. The corpus's own capitals play no part.
     candidates = {form: rows.get(form, rows.get(form.capitalize())) for form in sorted(set(forms))}
     found = {form: row for form, row in candidates.items() if row is not None}
-    values = (_unit_length(matrix[list(found.values())]) - centre) @ axes / scale
+    values = (_unit_length(matrix[list(found.values())]) - centre) @ axes / spread
     unknown = np.random.default_rng(0).normal(size=(1, axes.shape[1]))
     index = pd.Index([UNKNOWN, *found], name="form")
-    return pd.DataFrame(np.vstack([unknown, values]).round(4), index=index).add_prefix("d")
+    return pd.DataFrame((scale * np.vstack([unknown, values])).round(5), index=index).add_prefix("d")
 
 
 def _unit_length(matrix: np.ndarray) -> np.ndarray:

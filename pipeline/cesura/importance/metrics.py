@@ -34,7 +34,9 @@ def confusion(words: pd.DataFrame) -> np.ndarray:
 def _statistics(words: pd.DataFrame) -> np.ndarray:
     true, predicted = words["importance"].to_numpy(float), words["predicted"].to_numpy(float)
     cell = np.eye(CLASSES**2)[to_class(true) * CLASSES + to_class(predicted)]
-    return np.column_stack([np.ones(len(true)), true, predicted, true**2, predicted**2, true * predicted, cell])
+    return np.column_stack(
+        [np.ones(len(true)), true, predicted, true**2, predicted**2, true * predicted, cell]
+    )
 
 
 def _means(sums: np.ndarray) -> np.ndarray:

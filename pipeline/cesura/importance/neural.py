@@ -11,7 +11,7 @@ from sklearn.metrics import f1_score, root_mean_squared_error
 from cesura.features.vectors import known_forms
 from cesura.importance.networks import LstmSettings, build_network
 from cesura.importance.scale import to_class, to_score
-from cesura.training import Batch, Trainer, compile_prediction, keras
+from cesura.training import Batch, Trainer, keras, load_folds
 
 _LONGEST_SPELLING = 24
 _READING_BATCH_UTTERANCES = 32
@@ -64,9 +64,10 @@ class LstmModel:
         self._trainer.network.save(stem.with_suffix(".keras"))
 
 
-def predict_with_saved_network(file: Path, words: pd.DataFrame, vectors: pd.DataFrame) -> np.ndarray:
-    network = keras.saving.load_model(file)
-    return _read(compile_prediction(network), network, _Utterances(words, vectors))
+def predict_with_saved_networks(folder: Path, words: pd.DataFrame, vectors: pd.DataFrame) -> np.ndarray:
+    """A row of scores for each fold."""
+    utterances = _Utterances(words, vectors)
+    return np.array([_read(predict, network, utterances) for _, network, predict in load_folds(folder)])
 
 
 class _Utterances:
@@ -105,7 +106,9 @@ def _has_crf(network: keras.Model) -> bool:
     return network.name == "lstm_crf"
 
 
-def _read(predict: Callable[[Batch], np.ndarray], network: keras.Model, utterances: _Utterances) -> np.ndarray:
+def _read(
+    predict: Callable[[Batch], np.ndarray], network: keras.Model, utterances: _Utterances
+) -> np.ndarray:
     scores = np.empty(utterances.lengths.sum())
     for group in utterances.groups(_READING_BATCH_UTTERANCES):
         rows, batch = utterances.batch(group)

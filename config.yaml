@@ -1,0 +1,111 @@
+# Every setting of the pipeline. Edit it here, or put your changes in a file of your own and add
+# `--configfile FILE`. Relative paths start from the folder in which you run snakemake.
+
+# Decides the folds, the starting weights and the intervals. The same seed gives the same tables.
+seed: 1
+
+# Your own corpora. Each one's tables go to results/<name>/. docs/corpora.md describes the files.
+corpora:
+  # stories:
+  #   folder: ~/study/stories       # punctuated .txt transcripts, with audio of the same names if you have it
+  #   language: pt                  # pt or en
+  #   groups:                       # optional: each group gets its own rows
+  #     ctl: controls/*.txt
+  #     mci: patients/*.txt
+  # meetings:
+  #   scores: ~/study/meetings.csv  # word importance, one word a row
+  #   language: en
+  #   held_out: ["3", "7"]          # optional: conversations for the held_out protocol
+
+# A folder of the Cinderella recordings, which are not public. It fills Cinderella's prosody cells.
+cinderella_audio:
+
+# Where the public corpora come from and go, unless CESURA_DATA names a folder that holds them.
+downloads:
+  mirror: https://github.com
+  folder: downloads
+
+alignment:
+  # An aligner is trained on at most this much of the corpus's own speech.
+  training_minutes: 60
+  # By corpus: an MFA dictionary to take pronunciations from, and its acoustic model in place of training one.
+  pretrained:
+    # stories:
+    #   dictionary: ~/mfa/portuguese_brazil_mfa.dict
+    #   model: ~/mfa/portuguese_mfa.zip
+
+# Word vectors for sentence boundaries.
+embeddings:
+  # A word2vec or GloVe file for each language. Empty means spaCy's vectors.
+  files:
+    pt:
+    en:
+  # Wider vectors are reduced to this by PCA. Empty keeps their width.
+  dimensions: 50
+  # The root mean square of their values.
+  scale: 0.2
+
+folds:
+  count: 5
+  # The share of each fold's training participants that is set aside to choose the epoch, α and threshold.
+  tuning_share: 0.15
+
+# The segmentation paper's networks. docs/boundaries.md says where these differ from its Table 2.
+networks:
+  lexical:
+    filters: 100
+    filter_length: 7
+    input_dropout: 0.3
+  prosodic:
+    filters: 8
+    filter_length: 5
+    input_dropout: 0
+  tag_dimensions: 10
+  pool_size: 3
+  recurrent_units: 100
+  dropout: 0.5
+  learning_rate: 0.002
+  # RMSProp's.
+  forget_factor: 0.9
+  # The weights that are kept are a moving average with this momentum. 0 keeps the latest.
+  weight_averaging: 0.99
+  epochs: 20
+  # Training stops after this many epochs without a better tuning score.
+  patience: 5
+  window_words: 32
+  batch_windows: 8
+
+# The CRF of Table 4.
+crf:
+  l2: 1.0
+  iterations: 100
+
+# The step of the search for α, the weight of the lexical model beside the prosodic one.
+alpha_step: 0.05
+
+importance:
+  # How many random 80/10/10 splits are averaged, each with its own starting weights.
+  seeds: 5
+  # As `embeddings` above.
+  embeddings:
+    files:
+      pt:
+      en:
+    dimensions:
+    scale: 0.4
+  # Section 5 of the word-importance paper.
+  network:
+    character_dimensions: 100
+    character_units: 100
+    word_units: 300
+    dropout: 0.5
+    learning_rate: 0.001
+    # The learning rate is multiplied by this after each epoch.
+    decay: 0.9
+    weight_averaging: 0
+    batch_utterances: 20
+    epochs: 20
+    patience: 7
+  # Texts to draw as in the paper's Figure 1: ask for results/importance/pictures/<name>.png.
+  pictures:
+    example: well i think the train to the coast leaves at nine tomorrow

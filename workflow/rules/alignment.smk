@@ -1,0 +1,100 @@
+rule fetch_dictionary:
+    """MFA's published pronunciations."""
+    output:
+        dictionary="{root}/dictionaries/{language}.dict",
+    log:
+        "{root}/logs/fetch_dictionary/{language}.log",
+    benchmark:
+        "{root}/logs/fetch_dictionary/{language}.tsv"
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        call="alignment.dictionary:copy_published_dictionary",
+        settings=lambda wildcards: {"language": wildcards.language},
+    script:
+        STEP
+
+
+rule write_dictionary:
+    """A pronunciation for every word of the corpus."""
+    input:
+        corpora=["{root}/corpora/{corpus}/text"],
+        base=base_dictionary,
+    output:
+        dictionary="{root}/corpora/{corpus}/pronunciations.dict",
+    log:
+        "{root}/logs/write_dictionary/{corpus}.log",
+    benchmark:
+        "{root}/logs/write_dictionary/{corpus}.tsv"
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        call="alignment.dictionary:write_dictionary",
+    script:
+        STEP
+
+
+rule train_aligner:
+    """An MFA acoustic model, from the corpus's own recordings."""
+    input:
+        corpus="{root}/corpora/{corpus}/text",
+        dictionary="{root}/corpora/{corpus}/pronunciations.dict",
+        checked="{root}/corpora/{corpus}/durations.csv",
+    output:
+        model="{root}/corpora/{corpus}/aligner.zip",
+    log:
+        "{root}/logs/train_aligner/{corpus}.log",
+    benchmark:
+        "{root}/logs/train_aligner/{corpus}.tsv"
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        call="alignment.train:train_aligner",
+        settings={"seed": config["seed"], "max_minutes": config["alignment"]["training_minutes"]},
+    script:
+        STEP
+
+
+rule align_corpus:
+    """TextGrids with word and phone tiers."""
+    input:
+        corpus="{root}/corpora/{corpus}/text",
+        dictionary="{root}/corpora/{corpus}/pronunciations.dict",
+        checked="{root}/corpora/{corpus}/durations.csv",
+        model=acoustic_model,
+    output:
+        alignment=directory("{root}/corpora/{corpus}/alignment"),
+    log:
+        "{root}/logs/align_corpus/{corpus}.log",
+    benchmark:
+        "{root}/logs/align_corpus/{corpus}.tsv"
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    params:
+        call="alignment.align:align_corpus",
+    script:
+        STEP
+
+
+rule score_alignment:
+    """The share of words aligned, and the error where people marked the times."""
+    input:
+        corpus="{root}/corpora/{corpus}/text",
+        alignment="{root}/corpora/{corpus}/alignment",
+    output:
+        scores="{root}/corpora/{corpus}/alignment_scores.csv",
+    log:
+        "{root}/logs/score_alignment/{corpus}.log",
+    benchmark:
+        "{root}/logs/score_alignment/{corpus}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        call="alignment.score:score_alignment",
+    script:
+        STEP

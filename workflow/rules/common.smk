@@ -1,0 +1,177 @@
+"""The plan, and the look-ups in it that rules need."""
+
+import re
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from joblib import cpu_count
+
+from cesura.cache import fingerprint
+from cesura.errors import CesuraError
+from cesura.plan.rows import TEXT_MODEL, table_rows
+from cesura.plan.settings import as_path, check_settings
+from cesura.plan.studies import DEMO, PAPERS, plan_studies
+
+PROJECT = Path(workflow.basedir)
+ENVIRONMENT = str(PROJECT / "envs/cesura.yaml")
+STEP = str(PROJECT / "workflow/scripts/step.py")
+
+try:
+    check_settings(config, PROJECT / "workflow/schemas/config.schema.yaml")
+    STUDIES = plan_studies(config, PROJECT / "sample")
+except CesuraError as error:
+    sys.exit(str(error))
+
+# More jobs than cores would only multiply memory and slow each other down.
+if workflow.local_exec and (workflow.resource_settings.cores or 0) > cpu_count():
+    workflow.global_resources["_cores"] = cpu_count()
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def corpora_with(attribute):
+    return one_of(
+        name
+        for study in STUDIES.values()
+        for name, corpus in study.corpora.items()
+        if getattr(corpus, attribute)
+    )
+
+
+wildcard_constraints:
+    root=one_of(STUDIES),
+    corpus=corpora_with("language"),
+    dataset=one_of(name for study in STUDIES.values() for name in study.datasets),
+    language="pt|en",
+    protocol="random|conversation_folds|held_out",
+
+
+def targets(root):
+    study = STUDIES[root]
+    aligned = {study.datasets[name].corpus for name in study.table3 if not study.corpus_of(name).no_audio}
+    files = [f"{table}.csv" for table in study.tables]
+    files += [f"corpora/{name}/alignment_scores.csv" for name in sorted(aligned)]
+    if root in (DEMO, PAPERS):
+        files += [f"importance/pictures/{name}.png" for name in config["importance"]["pictures"] or {}]
+    return [f"{root}/{file}" for file in files]
+
+
+def study(wildcards):
+    return STUDIES[wildcards.root]
+
+
+def corpus_name(wildcards):
+    """The corpus that a job works on, whichever wildcard leads to it."""
+    if wildcards.get("dataset"):
+        return study(wildcards).datasets[wildcards.dataset].corpus
+    if wildcards.get("transfer"):
+        return study(wildcards).datasets[study(wildcards).table5[wildcards.transfer].targets[0]].corpus
+    return wildcards.get("corpus") or study(wildcards).importance.corpus
+
+
+def corpus(wildcards):
+    return study(wildcards).corpora[corpus_name(wildcards)]
+
+
+def corpus_file(name, feature=None):
+    """A file of the job's corpus, or none if the job does not use `feature`."""
+    return lambda wildcards: (
+        f"{wildcards.root}/corpora/{corpus_name(wildcards)}/{name}"
+        if feature is None or feature in wildcards.features.split("+")
+        else []
+    )
+
+
+def own_files_state(wildcards):
+    """Snakemake's own check would miss a file that is replaced by an older one."""
+    files = {str(path): path.stat() for path in corpus(wildcards).own_files()}
+    return fingerprint({name: (state.st_size, state.st_mtime_ns) for name, state in files.items()})
+
+
+def optional_path(setting):
+    return str(as_path(setting)) if setting else []
+
+
+def pretrained(wildcards, kind):
+    entry = (config["alignment"]["pretrained"] or {}).get(wildcards.corpus, {})
+    return optional_path(entry.get(kind))
+
+
+def base_dictionary(wildcards):
+    """Only the public corpora download MFA's dictionary unasked."""
+    published = f"{PAPERS}/dictionaries/{corpus(wildcards).language}.dict"
+    return pretrained(wildcards, "dictionary") or (published if corpus(wildcards).recipe else [])
+
+
+def acoustic_model(wildcards):
+    trained_on = corpus(wildcards).aligner_from or wildcards.corpus
+    return pretrained(wildcards, "model") or f"{wildcards.root}/corpora/{trained_on}/aligner.zip"
+
+
+def embeddings(wildcards):
+    importance = study(wildcards).importance
+    scored = importance and importance.corpus == corpus_name(wildcards)
+    settings = (config["importance"] if scored else config)["embeddings"]
+    file = optional_path(settings["files"][corpus(wildcards).language]) or None
+    return {"file": file, "dimensions": settings["dimensions"], "scale": settings["scale"]}
+
+
+def fold_settings(wildcards):
+    dataset = asdict(study(wildcards).datasets[wildcards.dataset])
+    choice = {key: dataset[key] for key in ("group", "split_by", "long_documents_only")}
+    return {**config["folds"], **choice, "seed": config["seed"]}
+
+
+def model_settings(wildcards):
+    networks = dict(config["networks"])
+    lexical, prosodic = networks.pop("lexical"), networks.pop("prosodic")
+    networks |= prosodic if wildcards.features == "prosody" else lexical
+    return {
+        "architecture": wildcards.architecture,
+        "features": wildcards.features.split("+"),
+        "settings": config["crf"] if wildcards.architecture == "crf" else networks,
+        "seed": config["seed"],
+    }
+
+
+def system_models(wildcards):
+    """The CRF reads all its features at once. The networks are a lexical and a prosodic one."""
+    stem = f"{wildcards.root}/datasets/{wildcards.dataset}/models/{wildcards.architecture}"
+    if wildcards.architecture == "crf":
+        return {"lexical": f"{stem}-{wildcards.features}"}
+    lexical, prosodic, _ = wildcards.features.partition("prosody")
+    return {
+        "lexical": f"{stem}-{lexical.rstrip('+')}" if lexical else [],
+        "prosodic": f"{stem}-prosody" if prosodic else [],
+    }
+
+
+def transfer_sources(kind):
+    return lambda wildcards: [
+        f"{wildcards.root}/datasets/{dataset}/{kind}/{TEXT_MODEL}"
+        for dataset in study(wildcards).table5[wildcards.transfer].sources
+    ]
+
+
+def protocol_step(wildcards):
+    """The function that makes a protocol's folds, and its settings."""
+    held_out = {"participants": list(study(wildcards).importance.held_out)}
+    name, settings = {
+        "random": ("split_at_random", {"count": config["importance"]["seeds"]}),
+        "conversation_folds": ("assign_folds", config["folds"]),
+        "held_out": ("hold_out", held_out | {"tuning_share": config["folds"]["tuning_share"]}),
+    }[wildcards.protocol]
+    return f"evaluation.folds:{name}", settings | {"seed": config["seed"]}
+
+
+def rows(wildcards):
+    return table_rows(wildcards.root, study(wildcards), wildcards.get("table") or "importance")
+
+
+def predictions(wildcards):
+    if (table := wildcards.get("table") or "importance") not in study(wildcards).tables:
+        sys.exit(f"{wildcards.root} has no {table}.csv. Its tables are: {', '.join(study(wildcards).tables)}.")
+    return [row["predictions"] for row in rows(wildcards) if row["predictions"]]

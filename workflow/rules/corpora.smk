@@ -1,0 +1,94 @@
+rule prepare_corpus:
+    """A public corpus, downloaded or read from CESURA_DATA, and verified."""
+    input:
+        lambda wildcards: corpus(wildcards).own_files(),
+    output:
+        corpus=directory("{root}/corpora/{corpus}/text"),
+    log:
+        "{root}/logs/prepare_corpus/{corpus}.log",
+    benchmark:
+        "{root}/logs/prepare_corpus/{corpus}.tsv"
+    wildcard_constraints:
+        corpus=corpora_with("recipe"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        call="corpora.prepare:prepare_corpus",
+        settings=lambda wildcards: {
+            "recipe": corpus(wildcards).recipe,
+            "audio": optional_path(corpus(wildcards).audio) or None,
+        },
+        files=own_files_state,
+    script:
+        STEP
+
+
+rule read_folder:
+    """A folder of punctuated transcripts, with or without audio."""
+    input:
+        lambda wildcards: corpus(wildcards).own_files(),
+    output:
+        corpus=directory("{root}/corpora/{corpus}/text"),
+    log:
+        "{root}/logs/read_folder/{corpus}.log",
+    benchmark:
+        "{root}/logs/read_folder/{corpus}.tsv"
+    wildcard_constraints:
+        corpus=corpora_with("folder"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        call="corpora.folder:prepare_folder",
+        settings=lambda wildcards: {
+            "folder": str(corpus(wildcards).folder),
+            "language": corpus(wildcards).language,
+            "groups": corpus(wildcards).groups,
+        },
+        files=own_files_state,
+    script:
+        STEP
+
+
+rule read_scores:
+    """A sheet of importance scores."""
+    input:
+        scores=lambda wildcards: corpus(wildcards).scores,
+    output:
+        corpus=directory("{root}/corpora/{corpus}/text"),
+    log:
+        "{root}/logs/read_scores/{corpus}.log",
+    benchmark:
+        "{root}/logs/read_scores/{corpus}.tsv"
+    wildcard_constraints:
+        corpus=corpora_with("scores"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        call="corpora.scores:prepare_scores",
+        settings=lambda wildcards: {"language": corpus(wildcards).language},
+        files=own_files_state,
+    script:
+        STEP
+
+
+rule check_recordings:
+    """Names every broken recording before the long work starts."""
+    input:
+        corpus="{root}/corpora/{corpus}/text",
+    output:
+        report="{root}/corpora/{corpus}/durations.csv",
+    log:
+        "{root}/logs/check_recordings/{corpus}.log",
+    benchmark:
+        "{root}/logs/check_recordings/{corpus}.tsv"
+    priority: 2
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    params:
+        call="alignment.check:check_recordings",
+    script:
+        STEP

@@ -1,0 +1,146 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The settings in config.yaml, where each one is explained.
+type: object
+additionalProperties: false
+required: [seed, corpora, cinderella_audio, downloads, alignment, embeddings, folds, networks, crf, alpha_step, importance]
+
+# "file" and "folder" are Cesura's own formats: the path must exist.
+$defs:
+  count: &count {type: integer, minimum: 1}
+  positive: &positive {type: number, exclusiveMinimum: 0}
+  share: &share {type: number, minimum: 0, exclusiveMaximum: 1}
+  file: &file {type: string, format: file}
+  language: &language {enum: [pt, en]}
+  name: &name
+    description: must be a name of letters, digits, _ and -, in quotes if it is a number
+    type: string
+    pattern: '^\w[\w-]*$'
+  embeddings: &embeddings
+    type: object
+    additionalProperties: false
+    properties:
+      files:
+        type: object
+        propertyNames: *language
+        additionalProperties: {type: [string, "null"], format: file}
+      dimensions: {type: [integer, "null"], minimum: 1}
+      scale: *positive
+  convolution: &convolution
+    type: object
+    additionalProperties: false
+    properties:
+      filters: *count
+      filter_length: *count
+      input_dropout: *share
+
+properties:
+  seed: {type: integer, minimum: 0, maximum: 1000000000}
+
+  corpora:
+    type: [object, "null"]
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      if: {required: [scores]}
+      then:
+        additionalProperties: false
+        required: [language]
+        properties:
+          scores: *file
+          language: *language
+          held_out: {type: [array, "null"], items: {type: [string, integer]}}
+      else:
+        additionalProperties: false
+        required: [folder, language]
+        properties:
+          folder: {type: string, format: folder}
+          language: *language
+          groups:
+            type: [object, "null"]
+            propertyNames: *name
+            additionalProperties: {type: string, minLength: 1}
+
+  cinderella_audio: {type: [string, "null"], format: folder}
+
+  downloads:
+    type: object
+    additionalProperties: false
+    properties:
+      mirror: {type: string, minLength: 1}
+      folder: {type: string, minLength: 1}
+
+  alignment:
+    type: object
+    additionalProperties: false
+    properties:
+      training_minutes: {type: number, minimum: 1}
+      pretrained:
+        type: [object, "null"]
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [dictionary]
+          properties:
+            dictionary: *file
+            model: *file
+
+  embeddings: *embeddings
+
+  folds:
+    type: object
+    additionalProperties: false
+    properties:
+      count: {type: integer, minimum: 2}
+      tuning_share: {type: number, exclusiveMinimum: 0, maximum: 0.5}
+
+  networks:
+    type: object
+    additionalProperties: false
+    properties:
+      lexical: *convolution
+      prosodic: *convolution
+      tag_dimensions: *count
+      pool_size: *count
+      recurrent_units: *count
+      dropout: *share
+      learning_rate: {type: number, exclusiveMinimum: 0, maximum: 1}
+      forget_factor: *share
+      weight_averaging: *share
+      epochs: *count
+      patience: *count
+      window_words: {type: integer, minimum: 8, maximum: 256}
+      batch_windows: *count
+
+  crf:
+    type: object
+    additionalProperties: false
+    properties:
+      l2: {type: number, minimum: 0}
+      iterations: *count
+
+  alpha_step: {type: number, minimum: 0.001, maximum: 1}
+
+  importance:
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: {type: integer, minimum: 1, maximum: 9}
+      embeddings: *embeddings
+      network:
+        type: object
+        additionalProperties: false
+        properties:
+          character_dimensions: *count
+          character_units: *count
+          word_units: *count
+          dropout: *share
+          learning_rate: {type: number, exclusiveMinimum: 0, maximum: 1}
+          decay: {type: number, exclusiveMinimum: 0, maximum: 1}
+          weight_averaging: *share
+          batch_utterances: *count
+          epochs: *count
+          patience: *count
+      pictures:
+        type: [object, "null"]
+        propertyNames: *name
+        additionalProperties: {type: string}
