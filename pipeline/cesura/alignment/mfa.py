@@ -1,23 +1,33 @@
 """Runs Montreal Forced Aligner in a process and a folder of its own."""
 
-import json
 import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import yaml
+
 from cesura.errors import CesuraError
 
 _LOG_LINES_SHOWN = 15
 
 
-def train_with_mfa(*, pieces: Path, dictionary: Path, recipe: Mapping[str, object], model: Path) -> None:
+def train_with_mfa(
+    *,
+    pieces: Path,
+    dictionary: Path,
+    recipe: Mapping[str, object],
+    topology: Mapping[str, object],
+    model: Path,
+) -> None:
     """`mfa train`, whose own files go into the folder of `model`. `recipe` is its configuration."""
-    settings = model.with_name("recipe.yaml")
-    settings.write_text(json.dumps(recipe))
     # One job: with more, sums and Kaldi's random numbers would come in an order that depends on timing.
-    options = ["--num_jobs", "1", "--no_use_mp", "--use_threading", "--config_path", settings]
+    options = ["--num_jobs", "1", "--no_use_mp", "--use_threading"]
+    for name, settings in {"config": recipe, "topology": topology}.items():
+        path = model.with_name(f"{name}.yaml")
+        path.write_text(yaml.safe_dump(settings))
+        options += [f"--{name}_path", str(path)]
     program = [sys.executable, "-m", "cesura.alignment.mfa_process"]
     run_mfa([*program, "train", pieces, dictionary, model, *options], folder=model.parent)
 

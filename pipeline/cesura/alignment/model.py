@@ -12,7 +12,6 @@ from _kalpy.matrix import FloatMatrix
 from _kalpy.transform import apply_transform
 from kalpy.feat.mfcc import MfccComputer
 from kalpy.models import AcousticModel
-from scipy import ndimage
 
 from cesura.alignment import sound
 from cesura.alignment.phone_mapping import Phones
@@ -66,7 +65,7 @@ class Model:
         computer = MfccComputer(**self.files.mfcc_options | settings)
         values = sound.compute_mfccs(computer, waveform)[: len(sounding)]
         # Long silences would pull the mean away from what training saw.
-        near_speech = ndimage.maximum_filter1d(sounding, 2 * sound.MARGIN_FRAMES + 1)
+        near_speech = sound.near_speech(sounding)
         values -= values[near_speech if near_speech.any() else slice(None)].mean(axis=0, dtype=np.float64)
         if self.files.pitch_computer is not None:
             pitch = self.files.pitch_computer.compute_pitch_for_wave(waveform.astype(np.float32))

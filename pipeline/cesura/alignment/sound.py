@@ -11,7 +11,7 @@ from cesura.alignment.check import read_usable_audio
 RATE = 16000
 FRAMES_A_SECOND = 100
 FRAME_SAMPLES = RATE // FRAMES_A_SECOND
-MARGIN_FRAMES = 50
+MARGIN_FRAMES = 20
 """How much of a pause belongs with the speech beside it, in training and in aligning alike."""
 
 _SHORTEST_PAUSE_FRAMES = 15
@@ -49,6 +49,11 @@ def sounding_frames(waveform: np.ndarray) -> np.ndarray:
     floor, level = np.percentile(decibels, [3, 99])
     loud = decibels > max(floor + 0.25 * (level - floor), level - 38)
     return smooth(loud, _SHORTEST_SOUND_FRAMES, _SHORTEST_PAUSE_FRAMES)
+
+
+def near_speech(sounding: np.ndarray) -> np.ndarray:
+    """For each frame, whether it is sounding or within the margin of one that is."""
+    return ndimage.maximum_filter1d(sounding, 2 * MARGIN_FRAMES + 1)
 
 
 def smooth(mask: np.ndarray, shortest_run: int, shortest_hole: int) -> np.ndarray:

@@ -10,6 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
 import soundfile
 
 from cesura.alignment import sound
@@ -27,6 +28,8 @@ Item = TypeVar("Item")
 _FEWEST_MINUTES = 0.5
 _FRAMES_A_MINUTE = 60 * sound.FRAMES_A_SECOND
 _RECORDINGS_A_ROUND = 8
+# MFA would let a phone last one frame, and with little speech some phones then shrink to that for good.
+_STATES = {"min_states": 3, "max_states": 3}
 
 
 def train_aligner(
@@ -55,6 +58,7 @@ def train_aligner(
             pieces=folder / "pieces",
             dictionary=folder / "words.dict",
             recipe={"training": training_stages(minutes)},
+            topology={phone: dict(_STATES) for ways in lexicon.values() for way in ways for phone in way},
             model=folder / "model.zip",
         )
         shutil.copyfile(folder / "model.zip", draft)
@@ -66,7 +70,7 @@ def training_stages(minutes: float) -> list[dict[str, dict[str, int]]]:
     gaussians = int(min(4000, max(600, 100 * minutes)))
     common = {"subset": 0, "num_iterations": 15}
     return [
-        {"monophone": {**common, "max_gaussians": 500}},
+        {"monophone": {**common, "num_iterations": 25, "max_gaussians": 500}},
         {"triphone": {**common, "num_leaves": max(300, gaussians // 5), "max_gaussians": gaussians}},
     ]
 
@@ -123,12 +127,14 @@ def _write_pieces(chosen: Sequence[tuple[Transcript, Piece]], tokens: dict[str, 
         transcript = pieces[0][0]
         assert transcript.audio
         waveform = sound.read_waveform(transcript.audio)
+        # From a flat start, phones would take over long pauses, so their middles are left out.
+        kept = np.repeat(sound.near_speech(sound.sounding_frames(waveform)), sound.FRAME_SAMPLES)
         # MFA normalises features by folder, as aligning does by recording.
         speaker = folder / f"r{number:06}"
         speaker.mkdir(parents=True)
         for _, piece in pieces:
             stem = speaker / f"{speaker.name}-{piece.first:07}"
-            samples = waveform[piece.start * sound.FRAME_SAMPLES : piece.end * sound.FRAME_SAMPLES]
-            soundfile.write(stem.with_suffix(".wav"), samples, sound.RATE)
+            span = slice(piece.start * sound.FRAME_SAMPLES, piece.end * sound.FRAME_SAMPLES)
+            soundfile.write(stem.with_suffix(".wav"), waveform[span][kept[span]], sound.RATE)
             words = transcript.words[piece.first : piece.after]
             stem.with_suffix(".lab").write_text(" ".join(tokens[word.form] for word in words))
