@@ -1,5 +1,6 @@
 """The alignment stage: from a corpus, a dictionary and an acoustic model to word and phone times."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -23,7 +24,7 @@ def align_corpus(
     lexicon = read_dictionary_for(spoken, dictionary)
     with unpacked(model) as folder:
         phones = Model(folder).phones
-        forms = {word.form for transcript in spoken for word in transcript.words}
+        forms = {word.form for transcript in spoken for word in transcript.words if word.form}
         usable = {form: [way for way in lexicon[form] if phones.issuperset(way)] for form in forms}
         if lacking := {phone for form in forms if not usable[form] for phone in lexicon[form][0]} - phones:
             raise CesuraError(
@@ -41,10 +42,12 @@ def _align(
 ) -> Alignment:
     assert transcript.audio
     audio = transcript.audio
-    words = [lexicon[word.form] for word in transcript.words]
-    speakers = [word.speaker for word in transcript.words]
+    positions = [position for position, word in enumerate(transcript.words) if word.form]
+    words = [lexicon[transcript.words[position].form] for position in positions]
+    speakers = [transcript.words[position].speaker for position in positions]
     key = fingerprint("alignment", method, audio, words, speakers)
-    return cached(cache, key, lambda: _aligner(model_folder).align(audio, words, speakers))
+    result = cached(cache, key, lambda: _aligner(model_folder).align(audio, words, speakers))
+    return replace(result, words={positions[index]: word for index, word in result.words.items()})
 
 
 @lru_cache(maxsize=1)

@@ -24,6 +24,7 @@ _PROBABILITY = re.compile(r"\d+(\.\d+)?")
 _MAPPING_EXAMPLES = 6000
 # For a symbol that espeak cannot read. Every word needs an entry, and the aligner may pass over it.
 _NEUTRAL_VOWEL = "ə"
+_FOLLOWING_WORD = "pa"
 
 
 def copy_published_dictionary(
@@ -45,7 +46,7 @@ def write_dictionary(*, corpora: list[Path], base: Path | None, dictionary: Path
         names = ", ".join(map(str, corpora))
         raise CesuraError(f"A dictionary is for one language, but those of {names} are {languages}.")
     known = read_dictionary(base) if base else {}
-    forms = sorted({word.form for transcript in transcripts for word in transcript.words})
+    forms = sorted({word.form for transcript in transcripts for word in transcript.words if word.form})
     missing = {form: readings(form, languages[0]) for form in forms if form not in known}
     parts = {part for ways in missing.values() for way in ways for part in way}
     said = known | _guess(sorted(parts - known.keys()), known, LANGUAGES[languages[0]].espeak_voice)
@@ -80,7 +81,7 @@ def read_dictionary_for(transcripts: Iterable[Transcript], path: Path) -> Lexico
     lexicon = read_dictionary(path)
     for transcript in transcripts:
         for position, word in enumerate(transcript.words):
-            if word.form not in lexicon:
+            if word.form and word.form not in lexicon:
                 raise CesuraError(f"{path} has no pronunciation for word {position} of {transcript.id}.")
     return lexicon
 
@@ -92,7 +93,7 @@ def save_dictionary(lexicon: Mapping[str, Sequence[Phones]], path: Path) -> None
 
 
 def _guess(words: list[str], known: Lexicon, voice: str) -> Lexicon:
-    guesses = [tuple(phonemes) or (_NEUTRAL_VOWEL,) for phonemes in _phonemes(words, voice)]
+    guesses = _phonemes(words, voice)
     if known and words:
         examples = list(known)[:: max(1, len(known) // _MAPPING_EXAMPLES)]
         phones = [_fullest(known[word]) for word in examples]
@@ -101,9 +102,13 @@ def _guess(words: list[str], known: Lexicon, voice: str) -> Lexicon:
     return {word: [phones] for word, phones in zip(words, guesses, strict=True)}
 
 
-def _phonemes(words: list[str], voice: str) -> list[list[str]]:
+def _phonemes(words: list[str], voice: str) -> list[Phones]:
     """espeak's phonemes, without the few marks of its own that are not IPA."""
-    return [re.sub(r"[!-@\[-`{-~]", "", " ".join(word)).split() for word in phonemize(words, voice=voice)]
+    # Alone, a word of one letter would be spelled out: "é" as "e agudo".
+    texts = [f"{word} {_FOLLOWING_WORD}" if len(word) == 1 else word for word in words]
+    following, *said = phonemize([_FOLLOWING_WORD, *texts], voice=voice)
+    own = (p[: -len(following)] if len(word) == 1 else p for word, p in zip(words, said, strict=True))
+    return [tuple(re.sub(r"[!-@\[-`{-~]", "", " ".join(p)).split()) or (_NEUTRAL_VOWEL,) for p in own]
 
 
 def _fullest(pronunciations: list[Phones]) -> Phones:

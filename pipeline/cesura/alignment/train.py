@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -36,7 +37,8 @@ def train_aligner(
     *, corpus: Path, dictionary: Path, model: Path, seed: int, max_minutes: float, threads: int, cache: Path
 ) -> None:
     """Writes an MFA model archive, trained on at most `max_minutes` shared evenly among participants."""
-    transcripts = [t for t in read_corpus(corpus) if t.audio and t.words]
+    transcripts = [replace(t, words=tuple(w for w in t.words if w.form)) for t in read_corpus(corpus)]
+    transcripts = [t for t in transcripts if t.audio and t.words]
     lexicon = read_dictionary_for(transcripts, dictionary)
     chosen = _choose_pieces(transcripts, random.Random(seed), max_minutes, threads, cache)
     minutes = sum(_minutes(piece) for _, piece in chosen)
