@@ -21,6 +21,7 @@ _SCORED_AT_ONCE_FRAMES = 1000
 _NOT_A_PAUSE_SCORE = -2.0
 _SHORTEST_UNTRANSCRIBED_FRAMES = 20
 _SHORTEST_BREAK_IN_UNTRANSCRIBED_FRAMES = 50
+_CHANCE_RUN_WORDS = 5
 _CONVINCING_SHARE = 0.5
 _CONVINCING_RUN_WORDS = 25
 
@@ -55,8 +56,7 @@ class RecordingAligner:
         scores = np.concatenate([self._scores.score(block) for block in blocks])
         numbers = [[self._model.numbers(phones) for phones in word] for word in words]
         matches = find_words([[self._scores.chain(phones) for phones in word] for word in numbers], scores)
-        if not _is_convincing(matches, len(words)):
-            matches = []
+        matches = _convincing(matches, len(words))
         untranscribed = _untranscribed(matches, sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE))
 
         by_speaker = defaultdict(list)
@@ -74,12 +74,26 @@ class RecordingAligner:
         return Alignment(len(waveform) / sound.RATE, dict(sorted(aligned.items())), spans)
 
 
-def _is_convincing(matches: Sequence[Match], words: int) -> bool:
-    """Another recording's transcript matches here and there by chance, but never for long."""
-    longest = max(
-        (end - start + 1 for start, end in sound.runs(np.array([m.follows_on for m in matches]))), default=0
+def _convincing(matches: Sequence[Match], words: int) -> list[Match]:
+    """Without the chance matches: words that were never said fit here and there, but never for long."""
+    runs: list[list[Match]] = []
+    for match in matches:
+        if not (runs and match.follows_on):
+            runs.append([])
+        runs[-1].append(match)
+    afters = [0, *(run[-1].position + 1 for run in runs)]
+    firsts = [*(run[0].position for run in runs), words]
+    skipped = [first - after for after, first in zip(afters, firsts, strict=True)]
+    kept = [
+        match
+        for run, beside in zip(runs, pairwise(skipped), strict=True)
+        if len(run) > min(sum(beside), _CHANCE_RUN_WORDS)
+        for match in run
+    ]
+    is_its_own = len(kept) > _CONVINCING_SHARE * words or any(
+        len(run) >= _CONVINCING_RUN_WORDS for run in runs
     )
-    return len(matches) >= _CONVINCING_SHARE * words or longest >= _CONVINCING_RUN_WORDS
+    return kept if is_its_own else []
 
 
 def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:
