@@ -1,4 +1,4 @@
-"""Cesura's workflow. docs/pipeline.md lists the targets and what each stage writes."""
+# Cesura's workflow. docs/pipeline.md lists the targets and what each stage writes.
 
 
 configfile: workflow.source_path("config.yaml")

@@ -33,6 +33,8 @@ dependencies:
       - gensim==4.4.0
       - num2words==0.5.14
       - charset-normalizer==3.5.2
+      - pydantic==2.14.1
+      - jsonschema==4.26.0
       - pandas==3.1.2
       - seaborn==0.13.2 # MFA declares it
       - pytest==9.2.0

@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from cesura.corpora.prepare import prepare_2019_predictions, prepare_corpus
+from cesura.corpora.prepare import prepare_corpus
 from cesura.corpora.sources import SOURCES, compute_digest
 from cesura.corpus import read_corpus
 from cesura.errors import CesuraError
+from cesura.importance.published import read_2019_predictions
 
 NARRATIVES = {
     "Cinderella/Controls/40_Cinderella.txt": "ela casou-se . fim .\n",
@@ -180,7 +181,7 @@ def key_predictions(switchboard, place, paths, tmp_path):
     def run(released):
         switchboard()
         place("fusion-2019", {SOURCES["fusion-2019"].patterns[0]: released})
-        prepare_2019_predictions(predictions=tmp_path / "predictions.csv", **paths)
+        read_2019_predictions(model=tmp_path, **paths)
         return (tmp_path / "predictions.csv").read_text().splitlines()
 
     return run
@@ -188,7 +189,8 @@ def key_predictions(switchboard, place, paths, tmp_path):
 
 def test_2019_predictions_are_keyed_to_the_corpus(key_predictions):
     lines = key_predictions(PREDICTIONS)
-    assert lines[:3] == ["recording,position,gold,predicted", "sw2005A,6,0,0.01", "sw2005A,0,0.1,0.11"]
+    assert lines[1] == "1,sw2005A,0,2005,sw2005A-0002,how,0.1,0.11"
+    assert lines[-1] == "1,sw2005A,6,2005,sw2005A-0003,uh-huh,0,0.01"
     assert len(lines) == 8
 
 

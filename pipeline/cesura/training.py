@@ -32,7 +32,7 @@ def _compile_prediction(network: keras.Model) -> Callable[[Batch], np.ndarray]:
 
 
 def load_folds(folder: Path) -> Iterator[tuple[int, keras.Model, Callable[[Batch], np.ndarray]]]:
-    """Each fold's number, network and prediction. They share one graph, so use each before taking the next."""
+    """Each fold's number, network and prediction. They share one graph, so use each before the next."""
     files = {int(file.stem.removeprefix("fold")): file for file in folder.glob("fold*.keras")}
     network = keras.saving.load_model(files[1])
     predict = _compile_prediction(network)

@@ -1,4 +1,4 @@
-"""The plan, and the look-ups in it that rules need."""
+# The plan, and the look-ups in it that rules need.
 
 import re
 import sys
@@ -173,5 +173,7 @@ def rows(wildcards):
 
 def predictions(wildcards):
     if (table := wildcards.get("table") or "importance") not in study(wildcards).tables:
-        sys.exit(f"{wildcards.root} has no {table}.csv. Its tables are: {', '.join(study(wildcards).tables)}.")
+        sys.exit(
+            f"{wildcards.root} has no {table}.csv. Its tables are: {', '.join(study(wildcards).tables)}."
+        )
     return [row["predictions"] for row in rows(wildcards) if row["predictions"]]

@@ -7,15 +7,15 @@ import pkgutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from pydantic import validate_call
 
 from cesura.errors import CesuraError
 from cesura.plan.settings import as_path
 
-if TYPE_CHECKING:
-    snakemake: Any
+snakemake: Any = globals()["snakemake"]
+"""The job, which Snakemake defines before it runs this script."""
 
 
 class Progress:

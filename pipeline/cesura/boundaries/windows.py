@@ -29,7 +29,7 @@ def training_windows(documents: pd.Series, width: int, random: np.random.Generat
 
 
 def reading_windows(documents: pd.Series, width: int) -> tuple[np.ndarray, slice]:
-    """Overlapping windows, and the columns that hold every word once, in order, with context on both sides."""
+    """Overlapping windows, and the middle columns, which hold every word once and in order."""
     margin = width // 4
     stride = width - 2 * margin
     windows = []

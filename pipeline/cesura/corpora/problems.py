@@ -8,7 +8,7 @@ from cesura.errors import CesuraError
 _MOST_LISTED = 100
 
 
-def refuse_if_any(problems: Sequence[str], subject: Path) -> None:
+def refuse_if_any(problems: Sequence[str], subject: Path | str) -> None:
     if problems:
         lines = [f"{subject} has {len(problems)} problem(s):", *(f"- {p}" for p in problems[:_MOST_LISTED])]
         if len(problems) > _MOST_LISTED:

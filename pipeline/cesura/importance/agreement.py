@@ -41,8 +41,10 @@ def measure_agreement(first: Path, second: Path) -> dict[str, float]:
 def _find_difference(ours: pd.DataFrame, theirs: pd.DataFrame, first: Path, second: Path) -> str | None:
     for our, their in zip(ours.itertuples(), theirs.itertuples(), strict=False):
         if plain_form(our.word) != plain_form(their.word):
-            return f"Row {our.row} of {first} has {our.word!r}, but row {their.row} of {second} has {their.word!r}."
+            there = f"row {their.row} of {second} has {their.word!r}"
+            return f"Row {our.row} of {first} has {our.word!r}, but {there}."
     if len(ours) == len(theirs):
         return None
     longer, path = (ours, first) if len(ours) > len(theirs) else (theirs, second)
-    return f"Row {longer['row'].iloc[min(len(ours), len(theirs))]} of {path} has a word that the other sheet lacks."
+    row = longer["row"].iloc[min(len(ours), len(theirs))]
+    return f"Row {row} of {path} has a word that the other sheet lacks."

@@ -21,6 +21,7 @@ class ChainCrf(keras.layers.Layer):
         self.transitions = self.add_weight(shape=(labels, labels), initializer="zeros", name="transitions")
         self.first = self.add_weight(shape=(labels,), initializer="zeros", name="first")
         self.last = self.add_weight(shape=(labels,), initializer="zeros", name="last")
+        self.supports_masking = True
 
     def call(self, emissions: Any) -> Any:
         return emissions
