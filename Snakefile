@@ -1,7 +1,7 @@
 # Cesura's workflow. docs/pipeline.md lists the targets and what each stage writes.
 
 
-configfile: workflow.source_path("config.yaml")
+configfile: f"{workflow.basedir}/config.yaml"
 
 
 include: "workflow/rules/common.smk"

@@ -17,6 +17,9 @@ corpora:
   #   language: en
   #   held_out: ["3", "7"]          # optional: conversations for the held_out protocol
 
+# The demo's networks stop after at most this many epochs, which keeps it quick.
+demo_epochs: 5
+
 # A folder of the Cinderella recordings, which are not public. It fills Cinderella's prosody cells.
 cinderella_audio:
 
@@ -70,6 +73,8 @@ networks:
   # The weights that are kept are a moving average with this momentum. 0 keeps the latest.
   weight_averaging: 0.99
   epochs: 20
+  # An epoch passes over a small corpus several times, until it has made this many steps.
+  fewest_steps: 10
   # Training stops after this many epochs without a better tuning score.
   patience: 5
   window_words: 32
@@ -93,16 +98,16 @@ importance:
       en:
     dimensions:
     scale: 0.4
-  # Section 5 of the word-importance paper.
+  # The word-importance paper's networks. docs/importance.md says where these differ from its section 5.
   network:
     character_dimensions: 100
     character_units: 100
     word_units: 300
     dropout: 0.5
-    learning_rate: 0.001
+    learning_rate: 0.003
     # The learning rate is multiplied by this after each epoch.
     decay: 0.9
-    weight_averaging: 0
+    weight_averaging: 0.99
     batch_utterances: 20
     epochs: 20
     patience: 7

@@ -52,12 +52,15 @@ class Trainer:
         build: Callable[[], keras.Model],
         optimizer: keras.Optimizer,
         loss: Callable[[keras.Model, Batch, Any], Any],
+        weight_averaging: float,
     ) -> None:
         self._build, self._optimizer, self._loss = build, optimizer, loss
         self.network = build()
         self.predict = _compile_prediction(self.network)
         optimizer.build(self.network.trainable_variables)
         self._fresh_optimizer = [variable.numpy() for variable in optimizer.variables]
+        self._momentum = float(weight_averaging)
+        self._averages = [tf.Variable(weight.numpy()) for weight in self.network.trainable_variables]
         self._step: Callable[[Batch], Any] | None = None
 
     def fit(
@@ -68,9 +71,13 @@ class Trainer:
         epochs: int,
         patience: int,
         seed: int,
+        fewest_steps: int = 1,
         decay: float = 1.0,
     ) -> pd.DataFrame:
-        """Trains from new weights, keeps those of the best-scoring epoch, and returns the learning curve."""
+        """Trains from new weights, keeps those of the best-scoring epoch, and returns the learning curve.
+
+        An epoch is one pass over the batches, or as many as make `fewest_steps`.
+        """
         keras.utils.set_random_seed(seed)
         _assign(self.network.variables, self._build().variables)
         _assign(self._optimizer.variables, self._fresh_optimizer)
@@ -78,12 +85,15 @@ class Trainer:
         curve: list[tuple[int, float, float]] = []
         best_epoch, best_score, best_weights = 0, -np.inf, self.network.get_weights()
         for epoch in range(1, epochs + 1):
-            loss = np.mean([self._train_on(batch) for batch in batches(random)])
+            losses: list[float] = []
+            while len(losses) < fewest_steps:
+                losses += map(self._train_on, batches(random))
+            loss = float(np.mean(losses))
             if not np.isfinite(loss):
                 raise FloatingPointError(f"The loss is {loss} in epoch {epoch}.")
             self._optimizer.learning_rate = self._optimizer.learning_rate * decay
             latest_weights = self.network.get_weights()
-            self._optimizer.finalize_variable_values(self.network.trainable_variables)
+            _assign(self.network.trainable_variables, self._averages)
             score = tuning_score()
             curve.append((epoch, loss, score))
             if score > best_score:
@@ -111,6 +121,11 @@ class Trainer:
             loss = self._loss(self.network, batch, output)
         variables = self.network.trainable_variables
         self._optimizer.apply([tf.convert_to_tensor(g) for g in tape.gradient(loss, variables)], variables)
+        # Keras's own average starts at full momentum, so on a small corpus it stays near the random start.
+        earlier_steps = tf.cast(self._optimizer.iterations, tf.float32) - 1
+        momentum = tf.minimum(self._momentum, earlier_steps / (earlier_steps + 10))
+        for average, variable in zip(self._averages, variables, strict=True):
+            average.assign(momentum * average + (1 - momentum) * variable)
         return loss
 
 

@@ -125,8 +125,13 @@ def fold_settings(wildcards):
     return {**config["folds"], **choice, "seed": config["seed"]}
 
 
+def training_settings(wildcards, settings):
+    epochs = min(settings["epochs"], config["demo_epochs"]) if wildcards.root == DEMO else settings["epochs"]
+    return settings | {"epochs": epochs}
+
+
 def model_settings(wildcards):
-    networks = dict(config["networks"])
+    networks = training_settings(wildcards, config["networks"])
     lexical, prosodic = networks.pop("lexical"), networks.pop("prosodic")
     networks |= prosodic if wildcards.features == "prosody" else lexical
     return {

@@ -38,7 +38,7 @@ rule train_importance:
         call="importance.models:train_importance",
         settings=lambda wildcards: {
             "system": wildcards.system,
-            "settings": config["importance"]["network"],
+            "settings": training_settings(wildcards, config["importance"]["network"]),
             "seed": config["seed"],
         },
     script:

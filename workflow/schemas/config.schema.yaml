@@ -2,7 +2,6 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: The settings in config.yaml, where each one is explained.
 type: object
 additionalProperties: false
-required: [seed, corpora, cinderella_audio, downloads, alignment, embeddings, folds, networks, crf, alpha_step, importance]
 
 # "file" and "folder" are Cesura's own formats: the path must exist.
 $defs:
@@ -60,6 +59,7 @@ properties:
             propertyNames: *name
             additionalProperties: {type: string, minLength: 1}
 
+  demo_epochs: *count
   cinderella_audio: {type: [string, "null"], format: folder}
 
   downloads:
@@ -107,6 +107,7 @@ properties:
       forget_factor: *share
       weight_averaging: *share
       epochs: *count
+      fewest_steps: *count
       patience: *count
       window_words: {type: integer, minimum: 8, maximum: 256}
       batch_windows: *count

@@ -23,6 +23,7 @@ class NetworkSettings:
     forget_factor: float
     weight_averaging: float
     epochs: int
+    fewest_steps: int
     patience: int
     window_words: int
     batch_windows: int

@@ -26,14 +26,12 @@ class NetworkModel:
     ) -> None:
         self._settings, self._vectors = settings, vectors
         vocabulary = (_NEW_WORD + 1 + len(vectors), vectors.shape[1])
-        optimizer = keras.optimizers.RMSprop(
-            settings.learning_rate,
-            settings.forget_factor,
-            use_ema=settings.weight_averaging > 0,
-            ema_momentum=settings.weight_averaging,
-        )
+        optimizer = keras.optimizers.RMSprop(settings.learning_rate, settings.forget_factor)
         self._trainer = Trainer(
-            lambda: build_network(architecture, features, settings, vocabulary), optimizer, _weighted_loss
+            lambda: build_network(architecture, features, settings, vocabulary),
+            optimizer,
+            _weighted_loss,
+            settings.weight_averaging,
         )
 
     def fit(self, training: pd.DataFrame, tuning: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -54,7 +52,12 @@ class NetworkModel:
             return average_precision_score(tuning["boundary"][inside], self.score(tuning)[inside])
 
         return self._trainer.fit(
-            batches, tuning_score, epochs=settings.epochs, patience=settings.patience, seed=seed
+            batches,
+            tuning_score,
+            epochs=settings.epochs,
+            patience=settings.patience,
+            seed=seed,
+            fewest_steps=settings.fewest_steps,
         )
 
     def score(self, words: pd.DataFrame) -> np.ndarray:

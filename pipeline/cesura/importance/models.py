@@ -50,7 +50,8 @@ def train_importance(
         curves.append(learner.fit(training, tuning, seed + number).assign(fold=number))
         learner.save(model / f"fold{number}")
         predictions.append(test.assign(predicted=learner.predict(test).round(6)))
-        print(f"fold {number} trained")
+        if not curves[-1].empty:
+            print(f"fold {number} trained")
     if not curves[0].empty:
         write_table(pd.concat(curves), model / "learning_curve.csv")
     write_table(pd.concat(predictions)[PREDICTION_COLUMNS], model / "predictions.csv")

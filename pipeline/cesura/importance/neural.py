@@ -22,12 +22,13 @@ _LENGTH_BLUR = 0.25
 class LstmModel:
     def __init__(self, system: str, settings: LstmSettings, vectors: pd.DataFrame) -> None:
         self._settings, self._vectors = settings, vectors
-        optimizer = keras.optimizers.Adam(
-            settings.learning_rate,
-            use_ema=settings.weight_averaging > 0,
-            ema_momentum=settings.weight_averaging,
+        optimizer = keras.optimizers.Adam(settings.learning_rate)
+        self._trainer = Trainer(
+            lambda: build_network(system, settings, vectors.shape[1]),
+            optimizer,
+            _loss,
+            settings.weight_averaging,
         )
-        self._trainer = Trainer(lambda: build_network(system, settings, vectors.shape[1]), optimizer, _loss)
 
     def fit(self, training: pd.DataFrame, tuning: pd.DataFrame, seed: int) -> pd.DataFrame:
         settings = self._settings
