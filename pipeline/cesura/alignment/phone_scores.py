@@ -7,12 +7,11 @@ import numpy as np
 from _kalpy.gmm import DiagGmm
 
 from cesura.alignment.model import Model
-from cesura.alignment.search import PAUSE
+from cesura.alignment.viterbi import PAUSE
 
 _GAUSSIANS = 2500
 _STATES_A_PHONE = 3
-_HANDICAP = 4.0
-_WORST_SCORE = -10.0
+_LOWEST_SCORE = -100.0
 
 
 class PhoneScores:
@@ -46,10 +45,8 @@ class PhoneScores:
         return [self._columns[state] for state in states if state in self._columns]
 
     def score(self, features: np.ndarray) -> np.ndarray:
-        """By frame and column, the log-likelihood over that of unknown speech or silence."""
+        """By frame and column, the log-likelihood less that of the frame's best column, in half precision."""
         terms = np.column_stack([features, -0.5 * features**2, np.ones(len(features), np.float32)])
         gaussians = self._weights @ terms.T
         states = np.array([gaussians[rows].max(axis=0) for rows in self._rows])
-        # Unknown speech may take the best state in each frame, so it is handicapped against real words.
-        unknown = np.maximum(states.max(axis=0) - _HANDICAP, states[PAUSE])
-        return np.ascontiguousarray(np.maximum(states - unknown, _WORST_SCORE).T)
+        return np.maximum(states - states.max(axis=0), _LOWEST_SCORE).T.astype(np.float16, order="C")

@@ -13,17 +13,15 @@ from cesura.alignment.forced import ForcedAligner, Stretch
 from cesura.alignment.model import Model
 from cesura.alignment.phone_mapping import Phones
 from cesura.alignment.phone_scores import PhoneScores
-from cesura.alignment.search import PAUSE, Match, find_words
+from cesura.alignment.search import Match, find_words
+from cesura.alignment.viterbi import PAUSE
 
 _PAUSE_TO_CUT_AT_FRAMES = 20
 _USUAL_STRETCH_FRAMES, _LONGEST_STRETCH_FRAMES = 500, 4000
 _SCORED_AT_ONCE_FRAMES = 1000
-_NOT_A_PAUSE_SCORE = -2.0
+_NOT_A_PAUSE_SCORE = -6.0
 _SHORTEST_UNTRANSCRIBED_FRAMES = 20
 _SHORTEST_BREAK_IN_UNTRANSCRIBED_FRAMES = 50
-_CHANCE_RUN_WORDS = 5
-_CONVINCING_SHARE = 0.5
-_CONVINCING_RUN_WORDS = 25
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,6 @@ class RecordingAligner:
         scores = np.concatenate([self._scores.score(block) for block in blocks])
         numbers = [[self._model.numbers(phones) for phones in word] for word in words]
         matches = find_words([[self._scores.chain(phones) for phones in word] for word in numbers], scores)
-        matches = _convincing(matches, len(words))
         untranscribed = _untranscribed(matches, sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE))
 
         by_speaker = defaultdict(list)
@@ -72,28 +69,6 @@ class RecordingAligner:
                     aligned[position] = AlignedWord(words[position][placed.pronunciation], edges)
         spans = [(a / sound.FRAMES_A_SECOND, b / sound.FRAMES_A_SECOND) for a, b in sound.runs(untranscribed)]
         return Alignment(len(waveform) / sound.RATE, dict(sorted(aligned.items())), spans)
-
-
-def _convincing(matches: Sequence[Match], words: int) -> list[Match]:
-    """Without the chance matches: words that were never said fit here and there, but never for long."""
-    runs: list[list[Match]] = []
-    for match in matches:
-        if not (runs and match.follows_on):
-            runs.append([])
-        runs[-1].append(match)
-    afters = [0, *(run[-1].position + 1 for run in runs)]
-    firsts = [*(run[0].position for run in runs), words]
-    skipped = [first - after for after, first in zip(afters, firsts, strict=True)]
-    kept = [
-        match
-        for run, beside in zip(runs, pairwise(skipped), strict=True)
-        if len(run) > min(sum(beside), _CHANCE_RUN_WORDS)
-        for match in run
-    ]
-    is_its_own = len(kept) > _CONVINCING_SHARE * words or any(
-        len(run) >= _CONVINCING_RUN_WORDS for run in runs
-    )
-    return kept if is_its_own else []
 
 
 def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:

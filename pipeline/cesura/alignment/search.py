@@ -1,27 +1,28 @@
-"""Finds roughly where each word is said, if it is, in a recording of any length.
+"""Finds roughly where each word is said, if it is, in a recording of any length."""
 
-Kaldi must place every word and explain every frame, so one departure from the transcript would derail it.
-This search may also be "lost": it then passes over words, speech or both, and picks up further on.
-"""
-
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
-PAUSE = 0
-"""The column of the scores that is silence."""
+from cesura.alignment.viterbi import COST_OF_GETTING_LOST, PAUSE, best_path
 
 _WINDOW_FRAMES = 3000
 _TRUSTED_FRAMES = 2000  # The end of a window has not yet heard what follows.
 _WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST = 160, 2000
 _LOST_FRAMES = 1000
-# In the unit of the scores, a natural logarithm of likelihood.
-_COST_OF_GETTING_LOST = 80.0
-_COST_OF_A_SKIPPED_WORD = 1.0
 
-_AFTER_WORD, _AFTER_PAUSE, _AFTER_LOSS, _AFTER_SKIP = range(4)
+# Unknown speech may take the best state in each frame, so it is handicapped against real words.
+# The worse a model fits a voice, the larger the handicap must be.
+_HANDICAPS = (4.0, 5.5, 7.0)
+_WORST_SCORE = -10.0
+_FEWEST_WORDS_A_BREAK = 30
+
+_CHANCE_RUN_WORDS = 3
+_CONVINCING_SHARE = 0.5
+_CONVINCING_RUN_WORDS = 25
+_TIMES_CHANCE = 2.0
 
 Chain = Sequence[int]
 """One pronunciation, as the column of the scores for each of its states."""
@@ -34,27 +35,68 @@ class Match:
     end: int
     follows_on: bool
     """Whether nothing but a pause parts it from the word before."""
+    score: int
+    """How much better than unknown speech it fits."""
 
 
 def find_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Match]:
-    """`scores` says, by frame and state, how much better the state fits than unknown speech would."""
+    """The words that are said; none if the transcript is not this recording's.
+
+    `scores` holds, by frame and state, the log-likelihood less that of the frame's best state.
+    """
+    attempts = []
+    for handicap in _HANDICAPS:
+        matches = _search(words, scores, handicap)
+        attempts.append(found := _convincing(matches, len(words)))
+        # A transcript departs from the speech here and there; a poor fit breaks it everywhere.
+        if found and _count_breaks(matches, len(words)) * _FEWEST_WORDS_A_BREAK <= len(found):
+            break
+    best = max(attempts, key=len)
+    if best is attempts[0]:
+        return best
+    # So lenient a search also finds some wrong words. The same words in reverse order show how many.
+    by_chance = _evidence(_search(words[::-1], scores, handicap))
+    is_real = _evidence(matches) > _TIMES_CHANCE * max(by_chance, COST_OF_GETTING_LOST)
+    return best if is_real else attempts[0]
+
+
+def _convincing(matches: Sequence[Match], words: int) -> list[Match]:
+    """Another recording's transcript fits here and there by chance, but never for long."""
+    runs = _without_chance_runs(matches, 0, words)
+    found = [match for run in runs for match in run]
+    has_long_run = any(len(run) >= _CONVINCING_RUN_WORDS for run in runs)
+    return found if has_long_run or len(found) > _CONVINCING_SHARE * words else []
+
+
+def _count_breaks(matches: Sequence[Match], words: int) -> int:
+    return sum(not match.follows_on for match in matches) + (matches[-1].position < words - 1)
+
+
+def _evidence(matches: Sequence[Match]) -> float:
+    return sum(match.score - COST_OF_GETTING_LOST * (not match.follows_on) for match in matches)
+
+
+def _search(words: Sequence[Sequence[Chain]], scores: np.ndarray, handicap: float) -> list[Match]:
+    """Window by window, so that memory does not grow with the recording."""
     frames = len(scores)
     found: list[Match] = []
     start, position, lost = 0, 0, False
     while start < frames and position < len(words):
         end = min(frames, start + _WINDOW_FRAMES)
-        window = scores[start:end]
+        window = scores[start:end].astype(np.float32)
+        window = np.maximum(window - np.maximum(window[:, [PAUSE]], -handicap), _WORST_SCORE)
         for ahead in (_WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST):
             chains = _flatten(words[position : position + ahead])
-            costs = _COST_OF_GETTING_LOST, _COST_OF_A_SKIPPED_WORD
-            rows, lost_frames = _viterbi(window, *chains, lost, end == frames, *costs)
+            rows, lost_frames = best_path(window, *chains, lost, end == frames)
             if lost_frames < min(_LOST_FRAMES, len(window) // 3) or position + ahead >= len(words):
                 break
-        matches = [Match(position + w, start + a, start + b, bool(on)) for w, a, b, on in rows.tolist()]
+        matches = [Match(position + w, start + a, start + b, bool(on), s) for w, a, b, on, s in rows.tolist()]
         if end == frames:
             return found + matches
-        if trusted := [match for match in matches if match.end <= start + _TRUSTED_FRAMES]:
-            found += trusted
+        # The search never goes back, so it must not move on to a word that fitted by chance.
+        runs = _without_chance_runs(matches, position, matches[-1].position + 1) if matches else []
+        if trusted := [match for run in runs for match in run if match.end <= start + _TRUSTED_FRAMES]:
+            found += matches[: matches.index(trusted[-1]) + 1]
             start, position, lost = trusted[-1].end, trusted[-1].position + 1, False
         else:
             lost = lost or lost_frames > 0
@@ -62,87 +104,27 @@ def find_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Mat
     return found
 
 
+def _without_chance_runs(matches: Sequence[Match], first: int, after: int) -> list[list[Match]]:
+    """The unbroken runs among words `first` up to `after`, less those that may fit by chance.
+
+    The more words a run skips, the more it had to choose from, and so the longer it must be.
+    """
+    runs: list[list[Match]] = []
+    for match in matches:
+        if not (runs and match.follows_on):
+            runs.append([])
+        runs[-1].append(match)
+    kept = []
+    for run, following in zip(runs, [*(run[0].position for run in runs[1:]), after], strict=False):
+        skipped = following - first - len(run)
+        if len(run) > min(skipped, _CHANCE_RUN_WORDS + math.log2(1 + skipped)):
+            kept.append(run)
+            first = run[-1].position + 1
+    return kept
+
+
 def _flatten(words: Sequence[Sequence[Chain]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each state's column, each chain's first state, and each chain's word."""
     chains = [chain for word in words for chain in word]
     owners = np.repeat(np.arange(len(words)), [len(word) for word in words])
     return np.concatenate(chains), np.cumsum([0, *map(len, chains)]), owners
-
-
-@numba.njit(cache=True)
-def _viterbi(
-    scores: np.ndarray,
-    columns: np.ndarray,
-    firsts: np.ndarray,
-    owners: np.ndarray,
-    starts_lost: bool,
-    is_last: bool,
-    loss_cost: float,
-    skip_cost: float,
-) -> tuple[np.ndarray, int]:
-    """The best path's words, as rows of Match's fields, and how many frames it is lost for.
-
-    Gap g lies before word g. A path is in a gap in one of three ways: it has just ended the word before,
-    it is in a pause, or it is lost, which scores 0 a frame.
-    """
-    frames, gaps = len(scores), owners[-1] + 2
-    inside, entered = np.full(len(columns), -np.inf), np.zeros(len(columns), np.int16)
-    ended, paused, lost, ready = np.full((4, gaps), -np.inf)
-    word_start = np.zeros((frames + 1, gaps), np.int16)
-    pause_from, lost_from, ready_from = np.zeros((3, frames + 1, gaps), np.int8)
-    if starts_lost:
-        lost[0] = 0
-    else:
-        ended[0] = 0
-
-    for frame in range(frames + 1):
-        for gap in range(gaps):
-            source = _AFTER_LOSS
-            if ended[gap] - loss_cost > lost[gap]:
-                lost[gap], source = ended[gap] - loss_cost, _AFTER_WORD
-            if gap and lost[gap - 1] - skip_cost > lost[gap]:
-                lost[gap], source = lost[gap - 1] - skip_cost, _AFTER_SKIP
-            lost_from[frame, gap] = source
-            ready[gap], source = ended[gap], _AFTER_WORD
-            if paused[gap] > ready[gap]:
-                ready[gap], source = paused[gap], _AFTER_PAUSE
-            pause_from[frame, gap] = source
-            if frame < frames:
-                paused[gap] = ready[gap] + scores[frame, PAUSE]
-            if lost[gap] > ready[gap]:
-                ready[gap], source = lost[gap], _AFTER_LOSS
-            ready_from[frame, gap] = source
-        if frame == frames:
-            break
-        ended[:] = -np.inf
-        row = scores[frame]
-        for chain, word in enumerate(owners):
-            before, before_entered = ready[word], np.int16(frame)
-            for state in range(firsts[chain], firsts[chain + 1]):
-                own, own_entered = inside[state], entered[state]
-                inside[state] = max(own, before) + row[columns[state]]
-                entered[state] = before_entered if before > own else own_entered
-                before, before_entered = own, own_entered
-            last = firsts[chain + 1] - 1
-            if inside[last] > ended[word + 1]:
-                ended[word + 1], word_start[frame + 1, word + 1] = inside[last], entered[last]
-
-    gap = gaps - 1 if is_last else int(np.argmax(ready))
-    frame, way = frames, ready_from[frames, gap]
-    rows, count, lost_frames = np.zeros((gaps, 4), np.int64), 0, 0
-    while gap > 0 or (frame > 0 and way != _AFTER_WORD):
-        if way == _AFTER_WORD:
-            start = np.int64(word_start[frame, gap])
-            way = ready_from[start, gap - 1]
-            rows[count] = gap - 1, start, frame, np.int64(way != _AFTER_LOSS)
-            count, gap, frame = count + 1, gap - 1, start
-        elif way == _AFTER_PAUSE:
-            frame -= 1
-            way = pause_from[frame, gap]
-        elif lost_from[frame, gap] == _AFTER_SKIP:
-            gap -= 1
-        elif lost_from[frame, gap] == _AFTER_WORD:
-            way = _AFTER_WORD
-        else:
-            frame, lost_frames = frame - 1, lost_frames + 1
-    return rows[:count][::-1], lost_frames
