@@ -17,9 +17,11 @@ $defs:
   embeddings: &embeddings
     type: object
     additionalProperties: false
+    required: [files, dimensions, scale]
     properties:
       files:
         type: object
+        required: [pt, en]
         propertyNames: *language
         additionalProperties: {type: [string, "null"], format: file}
       dimensions: {type: [integer, "null"], minimum: 1}
@@ -27,11 +29,14 @@ $defs:
   convolution: &convolution
     type: object
     additionalProperties: false
+    required: [filters, filter_length, input_dropout]
     properties:
       filters: *count
       filter_length: *count
       input_dropout: *share
 
+required: [seed, corpora, demo_epochs, cinderella_audio, downloads, alignment, embeddings, folds, networks,
+  crf, alpha_step, importance]
 properties:
   seed: {type: integer, minimum: 0, maximum: 1000000000}
 
@@ -65,6 +70,7 @@ properties:
   downloads:
     type: object
     additionalProperties: false
+    required: [mirror, folder]
     properties:
       mirror: {type: string, minLength: 1}
       folder: {type: string, minLength: 1}
@@ -72,6 +78,7 @@ properties:
   alignment:
     type: object
     additionalProperties: false
+    required: [training_minutes, pretrained]
     properties:
       training_minutes: {type: number, minimum: 1}
       pretrained:
@@ -89,6 +96,7 @@ properties:
   folds:
     type: object
     additionalProperties: false
+    required: [count, tuning_share]
     properties:
       count: {type: integer, minimum: 2}
       tuning_share: {type: number, exclusiveMinimum: 0, maximum: 0.5}
@@ -96,6 +104,8 @@ properties:
   networks:
     type: object
     additionalProperties: false
+    required: [lexical, prosodic, tag_dimensions, pool_size, recurrent_units, dropout, learning_rate,
+      forget_factor, weight_averaging, epochs, fewest_steps, patience, window_words, batch_windows]
     properties:
       lexical: *convolution
       prosodic: *convolution
@@ -115,6 +125,7 @@ properties:
   crf:
     type: object
     additionalProperties: false
+    required: [l2, iterations]
     properties:
       l2: {type: number, minimum: 0}
       iterations: *count
@@ -124,12 +135,15 @@ properties:
   importance:
     type: object
     additionalProperties: false
+    required: [seeds, embeddings, network, pictures]
     properties:
       seeds: {type: integer, minimum: 1, maximum: 9}
       embeddings: *embeddings
       network:
         type: object
         additionalProperties: false
+        required: [character_dimensions, character_units, word_units, dropout, learning_rate, decay,
+          weight_averaging, batch_utterances, epochs, patience]
         properties:
           character_dimensions: *count
           character_units: *count
