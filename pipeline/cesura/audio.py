@@ -33,6 +33,12 @@ class Audio:
         return len(self.samples) / self.rate
 
 
+class _Stream(soundfile.SoundFile):
+    def seekable(self) -> bool:
+        """Otherwise soundfile seeks after every read, and the MP3 decoder prints an error each time."""
+        return False
+
+
 def read_audio(path: Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
     """The recording at `rate` (or its own), as one `channel` counted from 0 (or the mean of all)."""
     with _open(path) as file:
@@ -65,10 +71,10 @@ def _open(path: Path) -> Iterator[soundfile.SoundFile]:
         raise CesuraError(f"{path} is truncated: the file stops before its audio does. Copy it again.")
     with ExitStack() as stack:
         try:
-            file = soundfile.SoundFile(path)
+            file = _Stream(path)
         except (soundfile.LibsndfileError, TypeError):  # TypeError: the name ends in .raw
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cesura-")))
-            file = soundfile.SoundFile(_convert(path, folder / "audio.w64"))
+            file = _Stream(_convert(path, folder / "audio.w64"))
         try:
             yield stack.enter_context(file)
         except soundfile.LibsndfileError as error:

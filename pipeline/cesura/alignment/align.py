@@ -44,9 +44,8 @@ def _align(
     audio = transcript.audio
     positions = [position for position, word in enumerate(transcript.words) if word.form]
     words = [lexicon[transcript.words[position].form] for position in positions]
-    speakers = [transcript.words[position].speaker for position in positions]
-    key = fingerprint("alignment", method, audio, words, speakers)
-    result = cached(cache, key, lambda: _aligner(model_folder).align(audio, words, speakers))
+    key = fingerprint("alignment", method, audio, words)
+    result = cached(cache, key, lambda: _aligner(model_folder).align(audio, words))
     return replace(result, words={positions[index]: word for index, word in result.words.items()})
 
 

@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from cesura.cache import fingerprint
 from cesura.errors import CesuraError
@@ -46,7 +47,13 @@ def method_fingerprint() -> str:
 def _attempt(step: Callable[[Transcript], Result], transcript: Transcript) -> Result | CesuraError:
     try:
         # One thread a recording also keeps the order of sums, and so the result, the same.
-        with threadpool_limits(1):
+        with _thread_pools().limit(limits=1):
             return step(transcript)
     except CesuraError as error:
         return error
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them takes as long as aligning a sentence."""
+    return ThreadpoolController()

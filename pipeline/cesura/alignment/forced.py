@@ -55,7 +55,7 @@ class ForcedAligner:
         )
 
     def align(self, stretches: Sequence[Stretch]) -> list[list[Placement] | None]:
-        """The words of each of one speaker's stretches, or None where Kaldi finds no path."""
+        """The words of each of one recording's stretches, or None where Kaldi finds no path."""
         paths = [self._decode(self._plain, stretch, None) for stretch in stretches]
         if self._adapted and any(paths):
             transform = self._adapt(self._adapted, stretches, paths)

@@ -11,6 +11,7 @@ from _kalpy.feat import DeltaFeaturesOptions, compute_deltas, splice_frames
 from _kalpy.matrix import FloatMatrix
 from _kalpy.transform import apply_transform
 from kalpy.feat.mfcc import MfccComputer
+from kalpy.gmm.utils import read_gmm_model
 from kalpy.models import AcousticModel
 
 from cesura.alignment import sound
@@ -36,8 +37,19 @@ def unpacked(archive: Path) -> Iterator[Path]:
             raise CesuraError(
                 f"{archive} is not an acoustic model of MFA 2 or 3: it lacks final.mdl, tree or meta.json."
             )
-        if AcousticModel(found[0].parent).mfcc_options["frame_shift"] * sound.FRAMES_A_SECOND != 1000:
-            raise CesuraError(f"{archive} does not use MFA's usual frames of 10 ms, which Cesura needs.")
+        model = AcousticModel(found[0].parent)
+        try:
+            options = model.mfcc_options
+            read_gmm_model(model.model_path)
+        except (KeyError, RuntimeError, ValueError) as error:
+            raise CesuraError(f"{archive} is damaged: Kaldi cannot read the model in it.") from error
+        if (options["sample_frequency"], 1000 / options["frame_shift"]) != (
+            sound.RATE,
+            sound.FRAMES_A_SECOND,
+        ):
+            raise CesuraError(
+                f"{archive} does not use MFA's usual 16 kHz and 10 ms frames, which Cesura needs."
+            )
         yield found[0].parent
 
 

@@ -1,6 +1,5 @@
 """Aligns one recording: a tolerant search finds the words that were said, and Kaldi then places them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,8 +44,8 @@ class RecordingAligner:
         self._scores = PhoneScores(self._model)
         self._forced = ForcedAligner(self._model)
 
-    def align(self, audio: Path, words: Sequence[Sequence[Phones]], speakers: Sequence[str]) -> Alignment:
-        """`words` holds each word's pronunciations. With the speakers, that is all that timing may use."""
+    def align(self, audio: Path, words: Sequence[Sequence[Phones]]) -> Alignment:
+        """`words` holds each word's pronunciations, which is all that timing may use."""
         waveform = sound.read_waveform(audio)
         sounding = sound.sounding_frames(waveform)
         features = self._model.features(waveform, sounding)
@@ -56,19 +55,17 @@ class RecordingAligner:
         matches = find_words([[self._scores.chain(phones) for phones in word] for word in numbers], scores)
         untranscribed = _untranscribed(matches, sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE))
 
-        by_speaker = defaultdict(list)
-        for positions, start, end in _stretches(matches, untranscribed, speakers):
-            stretch = Stretch(features[start:end], [numbers[position] for position in positions])
-            by_speaker[speakers[positions[0]]].append((positions, start, stretch))
+        cuts = _stretches(matches, untranscribed)
+        stretches = [
+            Stretch(features[start:end], [numbers[p] for p in positions]) for positions, start, end in cuts
+        ]
         aligned = {}
-        for own in by_speaker.values():
-            results = self._forced.align([stretch for _, _, stretch in own])
-            for (positions, start, _), placements in zip(own, results, strict=True):
-                for position, placed in zip(positions, placements or [], strict=False):
-                    edges = _seconds([start + edge for edge in placed.edges])
-                    aligned[position] = AlignedWord(words[position][placed.pronunciation], edges)
+        for (positions, start, _), placements in zip(cuts, self._forced.align(stretches), strict=True):
+            for position, placed in zip(positions, placements or [], strict=False):
+                edges = _seconds([start + edge for edge in placed.edges])
+                aligned[position] = AlignedWord(words[position][placed.pronunciation], edges)
         spans = [(a / sound.FRAMES_A_SECOND, b / sound.FRAMES_A_SECOND) for a, b in sound.runs(untranscribed)]
-        return Alignment(len(waveform) / sound.RATE, dict(sorted(aligned.items())), spans)
+        return Alignment(len(waveform) / sound.RATE, aligned, spans)
 
 
 def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:
@@ -85,17 +82,14 @@ def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:
     return untranscribed
 
 
-def _stretches(
-    matches: Sequence[Match], untranscribed: np.ndarray, speakers: Sequence[str]
-) -> list[tuple[list[int], int, int]]:
+def _stretches(matches: Sequence[Match], untranscribed: np.ndarray) -> list[tuple[list[int], int, int]]:
     """The positions, start and end of short runs of words, cut at pauses wherever there are any."""
     groups = [[match] for match in matches[:1]]
     for before, match in pairwise(matches):
         length = before.end - groups[-1][0].start
-        wanted = length >= _USUAL_STRETCH_FRAMES or speakers[before.position] != speakers[match.position]
         pause = match.start - before.end
         if (
-            (wanted and pause >= _PAUSE_TO_CUT_AT_FRAMES)
+            (length >= _USUAL_STRETCH_FRAMES and pause >= _PAUSE_TO_CUT_AT_FRAMES)
             or length + pause >= _LONGEST_STRETCH_FRAMES
             or untranscribed[before.end : match.start].any()
         ):

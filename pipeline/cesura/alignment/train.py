@@ -59,7 +59,7 @@ def train_aligner(
         train_with_mfa(
             pieces=folder / "pieces",
             dictionary=folder / "words.dict",
-            recipe={"training": training_stages(minutes)},
+            recipe={"training": _training_stages(minutes)},
             topology={phone: dict(_STATES) for ways in lexicon.values() for way in ways for phone in way},
             model=folder / "model.zip",
         )
@@ -67,13 +67,13 @@ def train_aligner(
     print(f"Wrote {model}.")
 
 
-def training_stages(minutes: float) -> list[dict[str, dict[str, int]]]:
+def _training_stages(minutes: float) -> list[dict[str, dict[str, int]]]:
     """Smaller models for less speech, so that they cannot learn a wrong transcript by heart."""
     gaussians = int(min(4000, max(600, 100 * minutes)))
-    common = {"subset": 0, "num_iterations": 15}
+    leaves = max(300, gaussians // 5)
     return [
-        {"monophone": {**common, "num_iterations": 25, "max_gaussians": 500}},
-        {"triphone": {**common, "num_leaves": max(300, gaussians // 5), "max_gaussians": gaussians}},
+        {"monophone": {"subset": 0, "num_iterations": 25, "max_gaussians": 500}},
+        {"triphone": {"subset": 0, "num_iterations": 15, "num_leaves": leaves, "max_gaussians": gaussians}},
     ]
 
 
