@@ -1,6 +1,5 @@
 """Runs a step on many recordings, so that one which fails does not stop the others."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -11,11 +10,10 @@ from threadpoolctl import ThreadpoolController
 
 from cesura.cache import fingerprint
 from cesura.errors import CesuraError
+from cesura.progress import with_progress
 from cesura.transcript import Transcript
 
 Result = TypeVar("Result")
-
-_SECONDS_BETWEEN_PROGRESS_LINES = 10
 
 
 def map_recordings(
@@ -23,16 +21,13 @@ def map_recordings(
 ) -> list[Result]:
     """The results in order. Raises, after trying all, one error that names every recording that failed."""
     jobs = Parallel(n_jobs=max(1, min(threads, len(transcripts))), return_as="generator")
-    results, problems, last_line = [], [], time.monotonic()
+    results, problems = [], []
     outcomes = jobs(delayed(_attempt)(step, transcript) for transcript in transcripts)
-    for count, (outcome, transcript) in enumerate(zip(outcomes, transcripts, strict=True), 1):
+    for outcome, transcript in zip(with_progress(outcomes, len(transcripts), done), transcripts, strict=True):
         if isinstance(outcome, CesuraError):
             problems.append(f"  {transcript.id}: {outcome}")
         else:
             results.append(outcome)
-        if count == len(transcripts) or time.monotonic() - last_line > _SECONDS_BETWEEN_PROGRESS_LINES:
-            print(f"{done} {count} of {len(transcripts)} recordings.", flush=True)
-            last_line = time.monotonic()
     if problems:
         raise CesuraError("\n".join([f"{len(problems)} recording(s) cannot be used:", *problems]))
     return results

@@ -9,6 +9,7 @@ import pandas as pd
 from cesura.corpus import WORD_KEY, read_corpus
 from cesura.errors import CesuraError
 from cesura.files import read_table, write_table
+from cesura.progress import with_progress
 from cesura.prosody.columns import FEATURE_COLUMNS, PAUSE_FEATURE, VOWEL_SLOTS, vowel_feature
 from cesura.prosody.pauses import measure_pauses
 from cesura.prosody.recording import Recording
@@ -37,9 +38,9 @@ def measure_prosody(
             recordings[name] = Recording(audio[name], grid, rows, cache, threads)
             pauses[rows.index] = measure_pauses(rows, untranscribed[untranscribed["recording"] == name])
 
-    survey = _for_each(recordings, "Fitting pitch ranges", Recording.survey)
+    survey = _for_each(recordings, "Surveyed", Recording.survey)
     ranges = {speaker: fit_pitch_range(f0_hz) for speaker, f0_hz in survey.groupby("speaker")["f0_hz"]}
-    vowel_table = _for_each(recordings, "Measuring pitch", lambda recording: recording.measure(ranges))
+    vowel_table = _for_each(recordings, "Measured", lambda recording: recording.measure(ranges))
     speaker_table = describe_speakers(vowel_table, ranges)
 
     word_table["pause_after"] = pauses
@@ -75,13 +76,12 @@ def _timed_words(transcripts: Sequence[Transcript], path: Path) -> pd.DataFrame:
 
 
 def _for_each(
-    recordings: Mapping[str, Recording], activity: str, measure: Callable[[Recording], pd.DataFrame]
+    recordings: Mapping[str, Recording], done: str, measure: Callable[[Recording], pd.DataFrame]
 ) -> pd.DataFrame:
     """The vowels of all the recordings. A broken one is reported only once the others are in the cache."""
     tables = [pd.DataFrame(columns=_VOWEL_COLUMNS)]
     problems = []
-    for number, (name, recording) in enumerate(recordings.items(), 1):
-        print(f"{activity}: {number}/{len(recordings)} {name}", flush=True)
+    for name, recording in with_progress(recordings.items(), len(recordings), done):
         try:
             tables.append(measure(recording))
         except CesuraError as error:
