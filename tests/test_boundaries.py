@@ -55,7 +55,7 @@ def study(corpus_of, tmp_path):
 
 def test_alpha_and_the_threshold_never_see_the_test_part(study, tmp_path):
     ((_, words),) = fold_words(read_words(study["corpus"]), study["folds"])
-    # The lexical model is right on the tuning part and wrong on the test part. The prosodic one is its opposite.
+    # The lexical model is right on the tuning part and wrong on the test part; the prosodic one, the reverse.
     lexical = (words["boundary"] ^ (words["part"] == "test")).astype(float)
     for name, probability in {"lexical": lexical, "prosodic": 1 - lexical}.items():
         write_table(words.assign(probability=probability), tmp_path / name / "probabilities.csv")

@@ -70,7 +70,7 @@ def test_baselines_take_a_new_word_for_a_rare_one():
 
 @pytest.mark.parametrize("system", ["lstm_crf", "lstm_sig"])
 def test_a_network_learns_from_context_and_spelling_and_reads_the_same_once_saved(system, tmp_path):
-    # No word has a vector, so only spellings tell them apart, and only context tells one "well" from the other.
+    # No word has a vector, so only spellings tell them apart, and only context the two uses of "well".
     words = utterances(*["well:0 sleep:0.6", "sleep:0.6 well:1", "um:0.2 um:0.2 não:0.8"] * 4)
     vectors = pd.DataFrame([[0.0, 0.0]], index=[UNKNOWN])
     model = LstmModel(system, LstmSettings(8, 8, 16, 0, 0.03, 1, 0, 3, epochs=40, patience=40), vectors)
