@@ -58,13 +58,19 @@ networks:
   lexical:
     filters: 100
     filter_length: 7
-    input_dropout: 0.3
+    pool_size: 3
   prosodic:
     filters: 8
     filter_length: 5
-    input_dropout: 0
+    pool_size: 3
+  # Not in the paper: one network that reads words, tags and prosody together.
+  joint:
+    filters: 100
+    filter_length: 7
+    pool_size: 1
   tag_dimensions: 10
-  pool_size: 3
+  # Of the word and tag vectors.
+  input_dropout: 0.3
   recurrent_units: 100
   dropout: 0.5
   learning_rate: 0.002

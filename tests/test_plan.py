@@ -63,9 +63,9 @@ def test_a_corpus_cannot_take_the_place_of_other_results(plan, tmp_path, name):
 def test_cinderellas_prosody_cells_are_empty_with_the_reason_until_there_is_audio(plan, tmp_path):
     rows = table_rows(PAPERS, plan()[PAPERS], "table3")
     empty = [row for row in rows if row["predictions"] is None]
-    assert (len(rows), len(empty)) == (36, 10)
+    assert (len(rows), len(empty)) == (40, 12)
     assert all("audio is not public" in row["notes"][0] for row in empty)
-    assert all(row["paper_f1"] for row in rows if row["system"] != "pause_threshold")
+    assert all(row["paper_f1"] for row in rows if row["system"] not in ("pause_threshold", "all_joint"))
     rows = table_rows(PAPERS, plan(cinderella_audio=str(tmp_path))[PAPERS], "table3")
     assert all(row["predictions"] for row in rows)
 

@@ -167,7 +167,7 @@ def test_each_slot_holds_its_own_vowel(study):
 def test_missing_and_whispered_vowels_are_empty_not_zero(study):
     study.record("a", [Said(()), Said(), Said((Vowel(), Vowel(None))), *chatter()])
     words, _, _ = study.measure()
-    known = [set(row.dropna().index) - {"pause_log"} for _, row in words[FEATURE_COLUMNS].iterrows()]
+    known = [set(row.dropna().index) - {"pause_scaled"} for _, row in words[FEATURE_COLUMNS].iterrows()]
     assert known[0] == set()
     assert {column.split("_")[0] for column in known[1]} == {"first", "last"}
     assert known[2] == {c for c in FEATURE_COLUMNS if c.startswith(("first", "last", "pen"))} - {"last_f0_z"}
@@ -223,7 +223,14 @@ def test_the_pause_stops_at_a_spoken_marker(study):
     study.record("a", [Said(pause=0.4), Said(pause=0.7, word=Word("inciso")), Said(), *chatter()])
     words, _, _ = study.measure()
     assert list(words["pause_after"][:3]) == pytest.approx([0.4, 0.7, 0])
-    assert words["pause_log"][2] == 0 < words["pause_log"][0] < words["pause_log"][1]
+
+
+def test_a_pause_is_scaled_by_the_speakers_tempo_and_limited(study):
+    study.record("a", [Said(pause=0.4), Said(pause=9), Said(), *chatter()])
+    words, vowels, _ = study.measure()
+    unit = 2 * vowels["duration_seconds"].median()
+    assert list(words["pause_scaled"][:3]) == pytest.approx([0.4 / unit, 12, 0], rel=0.01)
+    assert words["pause_after"][1] == pytest.approx(9)
 
 
 def test_a_gap_that_may_not_be_silence_is_an_unknown_pause(study):

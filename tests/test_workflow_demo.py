@@ -32,7 +32,7 @@ def test_table3_measures_the_papers_rows_and_the_pause_threshold(results):
         rows = table.loc[dataset]
         assert list(rows.index) == [
             *["baseline", "pos", "prosody", "embeddings", "pos+prosody", "embeddings+pos"],
-            *["embeddings+prosody", "all", "pause_threshold"],
+            *["embeddings+prosody", "all", "pause_threshold", "all_joint"],
         ]
         assert (rows["f1"].drop("baseline") > rows.at["baseline", "f1"]).all()
         assert rows.at["all", "f1"] > rows.at["embeddings+pos", "f1"]

@@ -33,8 +33,8 @@ rule train_model:
     benchmark:
         "{root}/logs/train_model/{dataset}/{architecture}-{features}.tsv"
     wildcard_constraints:
-        architecture="rcnn|cnn|rnn|mlp|crf",
-        features=r"embeddings(\+pos)?|pos|prosody|words\+pos(\+prosody)?",
+        architecture="rcnn|cnn|rnn|mlp|crf|joint",
+        features=r"embeddings(\+pos)?|pos|prosody|words\+pos|(words|embeddings)\+pos\+prosody",
     conda:
         ENVIRONMENT
     params:
@@ -58,7 +58,7 @@ rule search_alpha:
     benchmark:
         "{root}/logs/search_alpha/{dataset}/{architecture}-{features}.tsv"
     wildcard_constraints:
-        architecture="rcnn|cnn|rnn|mlp|crf",
+        architecture="rcnn|cnn|rnn|mlp|crf|joint",
         features=r"[a-z+]+",
     conda:
         ENVIRONMENT

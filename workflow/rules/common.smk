@@ -132,10 +132,11 @@ def training_settings(wildcards, settings):
 
 def model_settings(wildcards):
     networks = training_settings(wildcards, config["networks"])
-    lexical, prosodic = networks.pop("lexical"), networks.pop("prosodic")
-    networks |= prosodic if wildcards.features == "prosody" else lexical
+    parts = {name: networks.pop(name) for name in ("lexical", "prosodic", "joint")}
+    joint = wildcards.architecture == "joint"
+    networks |= parts["joint" if joint else "prosodic" if wildcards.features == "prosody" else "lexical"]
     return {
-        "architecture": wildcards.architecture,
+        "architecture": "rcnn" if joint else wildcards.architecture,
         "features": wildcards.features.split("+"),
         "settings": config["crf"] if wildcards.architecture == "crf" else networks,
         "seed": config["seed"],
@@ -143,9 +144,9 @@ def model_settings(wildcards):
 
 
 def system_models(wildcards):
-    """The CRF reads all its features at once. The networks are a lexical and a prosodic one."""
+    """The CRF and the joint network read all features at once. The others are a lexical and a prosodic one."""
     stem = f"{wildcards.root}/datasets/{wildcards.dataset}/models/{wildcards.architecture}"
-    if wildcards.architecture == "crf":
+    if wildcards.architecture in ("crf", "joint"):
         return {"lexical": f"{stem}-{wildcards.features}"}
     lexical, prosodic, _ = wildcards.features.partition("prosody")
     return {

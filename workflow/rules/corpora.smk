@@ -75,7 +75,7 @@ rule read_scores:
 
 
 rule check_recordings:
-    """Names every broken recording before the long work starts."""
+    """Names every broken recording early. On one core, since a job that needs them all waits longest."""
     input:
         corpus="{root}/corpora/{corpus}/text",
     output:
@@ -87,7 +87,6 @@ rule check_recordings:
     priority: 2
     conda:
         ENVIRONMENT
-    threads: workflow.cores
     params:
         call="alignment.check:check_recordings",
     script:

@@ -14,6 +14,7 @@ rule measure_prosody:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: workflow.cores
     params:
         call="prosody.measure:measure_prosody",
     script:

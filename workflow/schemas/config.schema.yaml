@@ -29,11 +29,11 @@ $defs:
   convolution: &convolution
     type: object
     additionalProperties: false
-    required: [filters, filter_length, input_dropout]
+    required: [filters, filter_length, pool_size]
     properties:
       filters: *count
       filter_length: *count
-      input_dropout: *share
+      pool_size: *count
 
 required: [seed, corpora, demo_epochs, cinderella_audio, downloads, alignment, embeddings, folds, networks,
   crf, alpha_step, importance]
@@ -104,13 +104,14 @@ properties:
   networks:
     type: object
     additionalProperties: false
-    required: [lexical, prosodic, tag_dimensions, pool_size, recurrent_units, dropout, learning_rate,
-      forget_factor, weight_averaging, epochs, fewest_steps, patience, window_words, batch_windows]
+    required: [lexical, prosodic, joint, tag_dimensions, input_dropout, recurrent_units, dropout,
+      learning_rate, forget_factor, weight_averaging, epochs, fewest_steps, patience, window_words, batch_windows]
     properties:
       lexical: *convolution
       prosodic: *convolution
+      joint: *convolution
       tag_dimensions: *count
-      pool_size: *count
+      input_dropout: *share
       recurrent_units: *count
       dropout: *share
       learning_rate: {type: number, exclusiveMinimum: 0, maximum: 1}

@@ -17,6 +17,7 @@ from _kalpy.util import ConstIntegerSet
 from kalpy.fstext.utils import pynini_to_kaldi
 from kalpy.gmm.align import GmmAligner
 from kalpy.utils import read_kaldi_object
+from pywrapfst import Arc
 
 from cesura.alignment.model import Model, to_kaldi
 
@@ -93,7 +94,7 @@ class ForcedAligner:
         def add_path(start: int, phones: Sequence[int], end: int, cost: float) -> None:
             states = [start, *(graph.add_state() for _ in phones[1:]), end]
             for phone, (source, target) in zip(phones, pairwise(states), strict=True):
-                graph.add_arc(source, pynini.Arc(phone, phone, cost if source == start else 0, target))
+                graph.add_arc(source, Arc(phone, phone, cost if source == start else 0, target))
 
         state = graph.add_state()
         graph.set_start(state)
@@ -133,5 +134,5 @@ def _each_phone_a_word(phones: Sequence[int]) -> pynini.Fst:
     state = lexicon.add_state()
     lexicon.set_start(state).set_final(state)
     for phone in phones:
-        lexicon.add_arc(state, pynini.Arc(phone, phone, 0, state))
+        lexicon.add_arc(state, Arc(phone, phone, 0, state))
     return lexicon

@@ -29,11 +29,8 @@ def score_alignment(*, corpus: Path, alignment: Path, scores: Path) -> None:
         "boundaries": len(errors),
     }
     random = np.random.default_rng(0)
-    draws = (
-        random.integers(len(by_recording), size=(_RESAMPLES, len(by_recording)))
-        if len(by_recording) > 1
-        else []
-    )
+    count = len(by_recording)
+    draws = [random.integers(count, size=count) for _ in range(_RESAMPLES if count > 1 else 0)]
     for name in ("mean", "median"):
         statistic = getattr(np, name)
         resampled = np.array([statistic(np.concatenate([by_recording[i] for i in draw])) for draw in draws])

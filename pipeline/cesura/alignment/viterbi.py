@@ -83,7 +83,7 @@ def best_path(
             way = ready_from[start, gap - 1]
             score = score_after[frame, gap] - score_before[start, gap - 1]
             rows[count] = gap - 1, start, frame, np.int64(way != _AFTER_LOSS), round(score)
-            count, gap, frame = count + 1, gap - 1, start
+            count, gap, frame = count + 1, gap - 1, start  # type: ignore[assignment]
         elif way == _AFTER_PAUSE:
             frame -= 1
             way = pause_from[frame, gap]

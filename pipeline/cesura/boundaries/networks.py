@@ -10,13 +10,13 @@ TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM 
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    """The keys of `networks` in config.yaml, with those of its `lexical` or `prosodic` part."""
+    """The keys of `networks` in config.yaml, with those of its `lexical`, `prosodic` or `joint` part."""
 
     filters: int
     filter_length: int
-    input_dropout: float
-    tag_dimensions: int
     pool_size: int
+    tag_dimensions: int
+    input_dropout: float
     recurrent_units: int
     dropout: float
     learning_rate: float
@@ -46,10 +46,12 @@ def build_network(
     if "pos" in features:
         inputs["tag"] = keras.Input((width,), dtype="int32", name="tag")
         parts.append(layers.Embedding(len(TAGS) + 1, settings.tag_dimensions, "glorot_normal")(inputs["tag"]))
+    # A dropped pause would be a different pause, so prosody is spared.
+    parts = [layers.Dropout(settings.input_dropout)(part) for part in parts]
     if "prosody" in features:
         inputs["prosody"] = keras.Input((width, len(FEATURE_COLUMNS)), name="prosody")
         parts.append(inputs["prosody"])
-    hidden = layers.Dropout(settings.input_dropout)(keras.ops.concatenate(parts, axis=-1))
+    hidden = keras.ops.concatenate(parts, axis=-1)
 
     if architecture == "mlp":
         # A dense layer over the words around each word, as in the authors' code, is a convolution.

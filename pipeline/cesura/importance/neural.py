@@ -16,7 +16,7 @@ from cesura.training import Batch, Trainer, keras, load_folds
 _LONGEST_SPELLING = 24
 _READING_BATCH_UTTERANCES = 32
 # Utterances are batched by length, which spares most padding, blurred so that batches differ by epoch.
-_LENGTH_BLUR = 0.25
+_LENGTH_BLUR = 0.1
 
 
 class LstmModel:

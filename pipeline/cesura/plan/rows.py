@@ -18,6 +18,7 @@ _TABLE3 = {
     **{features: f"rcnn-{features}" for features in _FEATURE_SETS},
     "all": f"{TEXT_MODEL}+prosody",
     "pause_threshold": "pause_threshold",
+    "all_joint": "joint-embeddings+pos+prosody",
 }
 _TABLE4 = {"crf": "crf-words+pos"} | {
     name: f"{name}-embeddings+pos" for name in ("mlp", "rnn", "cnn", "rcnn")
@@ -34,7 +35,8 @@ def table_rows(root: str, study: Study, table: str) -> list[Row]:
 def _table3(root: str, study: Study) -> Iterator[Row]:
     for dataset in study.table3:
         for system, folder in _TABLE3.items():
-            yield _row(root, study, dataset, system, folder)
+            joint = "Not in the paper: one network reads all features." if system == "all_joint" else ""
+            yield _row(root, study, dataset, system, folder, joint)
 
 
 def _table4(root: str, study: Study) -> Iterator[Row]:

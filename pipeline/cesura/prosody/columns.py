@@ -5,7 +5,7 @@ VOWEL_SLOTS = {"first": 0, "last": -1, "penultimate": -2, "antepenultimate": -3}
 
 VOWEL_MEASURES = ("f0", "intensity", "duration")
 
-PAUSE_FEATURE = "pause_log"
+PAUSE_FEATURE = "pause_scaled"
 
 
 def vowel_feature(slot: str, measure: str) -> str:

@@ -22,6 +22,8 @@ _UNITS = {"f0": "semitones", "intensity": "db", "duration": "log_seconds"}
 _LEAST_SPREAD = {"f0": 0.5, "intensity": 1.0, "duration": 0.1}
 _NORMAL_INTERQUARTILE_RANGE = 1.349
 _LARGEST_Z = 5
+# A unit is about a syllable. The limit keeps a long silence from swamping the other inputs.
+_VOWELS_A_PAUSE_UNIT, _LONGEST_PAUSE_UNITS = 2, 12
 
 
 def fit_pitch_range(f0_hz: pd.Series) -> PitchRange:
@@ -57,9 +59,9 @@ def normalise_vowels(vowels: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFra
 
 
 def normalise_pauses(words: pd.DataFrame, speakers: pd.DataFrame) -> pd.Series:
-    """log(1 + pause), with the pause counted in its speaker's median vowels. No pause stays 0."""
+    """The pause in its speaker's tempo. A logarithm would blur the lengths that tell a comma from a stop."""
     vowel_seconds = np.exp(_statistic(words, speakers, "duration", "median"))
-    return np.log1p(words["pause_after"] / vowel_seconds)
+    return (words["pause_after"] / (_VOWELS_A_PAUSE_UNIT * vowel_seconds)).clip(upper=_LONGEST_PAUSE_UNITS)
 
 
 def _on_perceptual_scales(vowels: pd.DataFrame) -> pd.DataFrame:
