@@ -12,6 +12,8 @@ corpora:
   #   groups:                       # optional: each group gets its own rows
   #     ctl: controls/*.txt
   #     mci: patients/*.txt
+  #   other_speakers: [INV]         # for dialogues: labels whose words are aligned, but not scored
+  #   participant: '^P\d+'          # if people have several files: the part of the name that says who
   # meetings:
   #   scores: ~/study/meetings.csv  # word importance, one word a row
   #   language: en

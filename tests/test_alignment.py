@@ -86,7 +86,7 @@ class Aligner:
     def align(self, transcripts, folder, threads=1):
         corpus, dictionary, alignment = folder / "corpus", folder / "words.dict", folder / "alignment"
         write_corpus(transcripts, corpus)
-        write_dictionary(corpora=[corpus], base=self.dictionary, dictionary=dictionary)
+        write_dictionary(corpus=corpus, base=self.dictionary, dictionary=dictionary)
         paths = {"corpus": corpus, "dictionary": dictionary, "model": self.model, "alignment": alignment}
         align_corpus(**paths, threads=threads, cache=folder / "cache")
         return table(folder, "words")
@@ -120,7 +120,7 @@ def home(tmp_path_factory):
 def aligner(tmp_path_factory, home):
     folder = tmp_path_factory.mktemp("it's {a} modèle")
     prepare_folder(folder=SAMPLE, language="en", groups={}, corpus=folder / "corpus")
-    write_dictionary(corpora=[folder / "corpus"], base=None, dictionary=folder / "words.dict")
+    write_dictionary(corpus=folder / "corpus", base=None, dictionary=folder / "words.dict")
     return Aligner(folder / "corpus", folder / "words.dict", folder / "model.zip").train(folder)
 
 

@@ -13,7 +13,7 @@ def pronounce(folder, text, language="en", base=None):
     if base:
         (folder / "base.dict").write_text(base, "utf-8")
     write_dictionary(
-        corpora=[folder / "corpus"], base=base and folder / "base.dict", dictionary=folder / "words.dict"
+        corpus=folder / "corpus", base=base and folder / "base.dict", dictionary=folder / "words.dict"
     )
     return read_dictionary(folder / "words.dict")
 
@@ -67,10 +67,3 @@ def test_numbers_are_read_as_people_say_them(form, language, said):
 def test_a_line_without_phones_is_named(tmp_path):
     with pytest.raises(CesuraError, match=r"base\.dict, line 2"):
         pronounce(tmp_path, "cat", base="cat\tk æ t\ndog\n")
-
-
-def test_corpora_in_two_languages_cannot_share_a_dictionary(tmp_path):
-    for language in ("en", "pt"):
-        write_corpus([Transcript("a", language, (Word("a"),), "a")], tmp_path / language)
-    with pytest.raises(CesuraError, match="one language"):
-        write_dictionary(corpora=[tmp_path / "en", tmp_path / "pt"], base=None, dictionary=tmp_path / "d")

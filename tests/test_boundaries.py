@@ -10,9 +10,13 @@ from cesura.boundaries.metrics import best_threshold
 from cesura.boundaries.tables import write_boundary_table
 from cesura.boundaries.windows import BLANK, reading_windows, training_windows
 from cesura.boundaries.words import read_words
+from cesura.corpora.folder import prepare_folder
+from cesura.corpus import write_corpus
+from cesura.errors import CesuraError
 from cesura.evaluation.folds import fold_words, hold_out
 from cesura.files import write_table
 from cesura.prosody.columns import FEATURE_COLUMNS
+from cesura.transcript import Transcript, Word
 
 documents = st.lists(st.integers(1, 70), min_size=1, max_size=6).map(
     lambda lengths: pd.Series(np.repeat(np.arange(len(lengths)), lengths))
@@ -83,9 +87,11 @@ def test_the_papers_baseline_ends_a_sentence_at_every_word(study, tmp_path):
     )
 
 
-def write_pauses(study, path, untimed=""):
+def write_pauses(study, path, untimed="", start=0):
     words = read_words(study["corpus"])
-    pauses = (0.1 + 0.4 * words["boundary"]).where(words["recording"] != untimed)
+    pauses = (0.1 + 0.4 * words["boundary"]).mask(
+        (words["recording"] == untimed) & (words["position"] >= start)
+    )
     write_table(words.assign(**dict.fromkeys(["pause_after", *FEATURE_COLUMNS], pauses)), path)
     return path
 
@@ -96,8 +102,32 @@ def test_the_pause_threshold_lies_between_short_and_long_pauses(study, tmp_path)
     assert table_row(study, tmp_path)["f1"] == 1
 
 
-def test_a_tested_recording_without_audio_empties_the_cell_and_says_so(study, tmp_path):
-    apply_baseline(prosody=write_pauses(study, tmp_path / "prosody.csv", untimed="d"), **study)
+@pytest.mark.parametrize("start", [0, 6])
+def test_a_tested_recording_that_is_not_well_aligned_empties_the_cell_and_is_named(study, tmp_path, start):
+    apply_baseline(prosody=write_pauses(study, tmp_path / "prosody.csv", "d", start), **study)
     row = table_row(study, tmp_path)
     assert pd.isna(row["f1"])
-    assert "no aligned audio" in row["note"]
+    assert "no aligned audio in d." in row["note"]
+
+
+def test_a_tuning_part_without_aligned_audio_names_its_recording(study, tmp_path):
+    tuned_on = pd.read_csv(study["folds"]).query("part == 'tuning'")["document"].item()
+    with pytest.raises(CesuraError, match=rf"no aligned audio in {tuned_on}\."):
+        apply_baseline(prosody=write_pauses(study, tmp_path / "prosody.csv", tuned_on), **study)
+
+
+def test_the_end_of_a_turn_is_given_and_not_counted_inside(tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text(f"P: {name} fell. it hurt\nE: mm\nP: a lot.")
+    study = {name: tmp_path / name for name in ("corpus", "folds", "system")}
+    prepare_folder(folder=tmp_path, language="en", groups={}, other_speakers=["E"], corpus=study["corpus"])
+    hold_out(corpus=study["corpus"], participants=["c"], tuning_share=0.5, seed=1, folds=study["folds"])
+    apply_baseline(**study)
+    assert list(read_predictions(study["system"]).query("last == 1")["word"]) == ["hurt", "lot"]
+    assert "1 of the boundaries end a turn" in table_row(study, tmp_path)["note"]
+
+
+def test_a_heading_that_is_read_aloud_gives_no_boundary_away(tmp_path):
+    words = (Word("a", boundary=True, document="d"), Word("heading"), Word("b", boundary=True, document="d"))
+    write_corpus([Transcript("r", "en", words, "reader")], tmp_path)
+    assert list(read_words(tmp_path)["last"]) == [False, True]

@@ -14,7 +14,7 @@ LAW = [
     ("inciso", "II - caçar."),
     ("titartb", "Seção II: Dos Cães"),
     ("artigo", "Art. 14. (Revogado)."),
-    ("artigo", "Art. 14-A. O cão late."),
+    ("artigo", "Art. 14-A. O cão , late."),
 ]
 
 

@@ -14,14 +14,16 @@ from cesura.errors import CesuraError
 def prepare(tmp_path):
     """Reads a folder of the named files, in which a few may be given contents of their own."""
 
-    def run(*names, contents=None, groups=None):
+    def run(*names, contents=None, groups=None, **settings):
         folder = tmp_path / "my {corpus} [1]"
         folder.mkdir()
         files = {name: f"Ela caiu {n} vezes. Ele riu." for n, name in enumerate(names)} | (contents or {})
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
-        prepare_folder(folder=folder, language="pt", groups=groups or {}, corpus=tmp_path / "corpus")
+        prepare_folder(
+            folder=folder, language="pt", groups=groups or {}, corpus=tmp_path / "corpus", **settings
+        )
         return {transcript.id: transcript for transcript in read_corpus(tmp_path / "corpus")}
 
     return run
@@ -60,12 +62,6 @@ def test_transcript_without_audio_is_kept_and_named(prepare, caplog):
     assert "b.txt has no audio" in caplog.text
 
 
-def test_copied_transcript_is_named_without_its_words(prepare, caplog):
-    prepare(contents={"a.txt": "Ela caiu.", "b.txt": "ela caiu!"})
-    assert "b.txt has the same words as" in caplog.text
-    assert "caiu" not in caplog.text
-
-
 def test_groups_are_globs_of_files_or_folders(prepare):
     corpus = prepare("ctl/x/1.txt", "m2.txt", groups={"ctl": "ctl", "mci": "m*.txt"})
     assert {name: transcript.group for name, transcript in corpus.items()} == {"1": "ctl", "m2": "mci"}
@@ -82,6 +78,9 @@ def test_groups_are_globs_of_files_or_folders(prepare):
         (["a.txt", "b.txt"], {"x": "a*"}, r"b\.txt must be in one group, but is in none"),
         (["a.txt"], {"x": "a*", "y": "*"}, "but is in x and y"),
         (["a.txt"], {"x": "*", "y": "/b*"}, "The group 'y' is empty"),
+        (["a.txt"], {"x": "**.txt"}, "The group 'x' is empty"),
+        (["a.txt"], {"x": "."}, "The group 'x' is empty"),
+        (["Jos\udce9.txt"], {}, "is not UTF-8"),
     ],
 )
 def test_doubtful_folder_is_refused(prepare, names, groups, message):
@@ -116,3 +115,42 @@ def test_what_the_snakefile_imports_needs_no_library():
     subprocess.run(
         [sys.executable, "-S", "-c", program], cwd=Path(__file__).parents[1] / "pipeline", check=True
     )
+
+
+DIALOGUE = "INV: Conte.\nP: Ela caiu. Ele riu."
+
+
+@pytest.mark.parametrize(
+    ("contents", "settings", "message"),
+    [
+        ({"a.txt": "Ela caiu.", "b.txt": "ela caiu!"}, {}, r"b\.txt has the same words as"),
+        ({"a.txt": "Era uma vez\n\nEla morava\n\nTeve um baile\n\nEla casou."}, {}, "opens with 3 lines"),
+        ({"a.txt": "She fell and it was the end of the day."}, {}, r"a\.txt reads as en"),
+        ({"a.txt": DIALOGUE}, {}, "has the speakers INV, P. List"),
+        ({"a.txt": DIALOGUE}, {"other_speakers": ["E"]}, "has the speakers INV, P. List"),
+        ({"a.txt": DIALOGUE}, {"other_speakers": ["INV", "P"]}, "has only speakers that"),
+        ({"a.txt": "Ela caiu."}, {"participant": r"\d+"}, "matches no part of a"),
+    ],
+)
+def test_text_that_would_bias_the_scores_is_refused_without_its_words(prepare, contents, settings, message):
+    with pytest.raises(CesuraError, match=message) as error:
+        prepare(contents=contents, **settings)
+    assert "caiu" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("others", "scored"), [(["inv"], "Ela caiu Ele riu"), ([], "Conte Ela caiu Ele riu")]
+)
+def test_other_speakers_are_kept_for_alignment_but_not_scored(prepare, others, scored):
+    words = prepare(contents={"a.txt": DIALOGUE}, other_speakers=others)["a"].words
+    assert len(words) == 5
+    assert " ".join(word.text for word in words if word.document) == scored
+
+
+def test_files_of_one_person_share_a_participant(prepare):
+    corpus = prepare("P1_dog.txt", "p1_cat.txt", "P12_dog.txt", participant=r"^[Pp]\d+")
+    assert {name: t.participant for name, t in corpus.items()} == {
+        "P1_dog": "p1",
+        "p1_cat": "p1",
+        "P12_dog": "p12",
+    }

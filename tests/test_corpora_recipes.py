@@ -81,13 +81,6 @@ def test_users_audio_is_paired_with_narratives_by_name(place, prepare, tmp_path)
         prepare("cinderella", tmp_path / "audio")
 
 
-def test_wrong_recipe_or_needless_audio_is_named(prepare, tmp_path):
-    with pytest.raises(CesuraError, match=r"no recipe 'cinderela'.* cinderella"):
-        prepare("cinderela")
-    with pytest.raises(CesuraError, match="'timit' takes no audio"):
-        prepare("timit", tmp_path)
-
-
 def test_librispeech_is_read_from_any_layout_without_its_utterance_ids(place, prepare):
     place("librispeech/utterances", {"19/198/19-198-0000.lab": "IT'S ONE", "19/198/19-198-0000.flac": ""})
     chapter = {"text/61-70970.trans.txt": "61-70970-0000 TWO\n61-70970-0001 THREE\n"}

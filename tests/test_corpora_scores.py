@@ -57,6 +57,9 @@ def test_bad_row_is_named_by_its_number_in_the_spreadsheet(sheet, row, message):
         ("word,score\na,1\n", "no header row with the columns word and importance"),
         ("word,importance,Importance\na,1,0\n", "two columns named importance"),
         ("word,importance,\na,0,5\n", "Row 2 has more cells than the header"),
+        ("word,importance,notes\ndo,0,25\nit,1,\n", "Row 2 has a whole score with digits after it"),
+        ("word,importance,notes\na,0.5,\ndo,0,25,\n", "Row 3 has a whole score with digits after it"),
+        pytest.param('word,importance\n"a,1\n' + "b,0.5\n" * 30000, "row 2: a cell never ends", id="quote"),
         (HEADER, "no scores"),
     ],
 )
@@ -86,3 +89,12 @@ def test_sheet_of_words_alone_is_one_document(sheet, tmp_path):
 def test_sheet_sorted_out_of_spoken_order_is_refused(sheet, tmp_path):
     with pytest.raises(CesuraError, match=r"row 4: .* spoken order"):
         prepare_scores(scores=sheet(HEADER + "1,1,a,0\n1,2,b,0\n1,1,c,1\n"), language="en", corpus=tmp_path)
+
+
+def test_a_column_of_numbers_may_follow_whole_scores(sheet):
+    assert list(read_scores(sheet("word,importance,line\na,0,25\nb,0.5,26\n"))["importance"]) == [0, 0.5]
+
+
+def test_sheet_in_another_language_is_refused(sheet, tmp_path):
+    with pytest.raises(CesuraError, match="reads as en"):
+        prepare_scores(scores=sheet("word,importance\n" + "The,0\n" * 5), language="pt", corpus=tmp_path)

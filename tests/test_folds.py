@@ -39,7 +39,7 @@ def test_the_small_set_has_only_documents_of_more_than_12_sentences(split):
 
 
 def test_too_few_participants_are_refused(split):
-    with pytest.raises(CesuraError, match="10 participants, too few for 11 folds"):
+    with pytest.raises(CesuraError, match="10 participants or conversations, too few for 11 folds"):
         split(assign_folds, count=11, tuning_share=0.2, group="ctl")
 
 

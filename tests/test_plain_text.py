@@ -57,6 +57,8 @@ def test_invisible_differences_give_the_same_words():
         ("[D] ", "[P1] ", ("D", "P1")),
         ("*INV:\t", "*PAR:\t", ("INV", "PAR")),
         ("Dra. Ana: ", "Falante 2: ", ("Dra. Ana", "Falante 2")),
+        ("D - ", "P – ", ("D", "P")),
+        ("00:01 D: ", "0:09 - P: ", ("D", "P")),
         ("e: ", "p: ", ("e", "p")),
         ("[00:01] D: ", "00:00:04 P: ", ("D", "P")),
     ],
@@ -71,13 +73,21 @@ def test_listener_who_only_laughs_does_not_end_the_sentence():
     assert sentences("P: ela foi\nD: ((risos))\nP: ao baile.") == "ela foi ao baile|"
 
 
-@pytest.mark.parametrize("line", ["Resultado: caiu.", "disse: caiu.", "[Porta] caiu.", "É:: caiu."])
+@pytest.mark.parametrize(
+    "line", ["Resultado: caiu.", "disse: caiu.", "[Porta] caiu.", "É:: caiu.", "E - caiu.", "[XXX] caiu."]
+)
 def test_line_of_a_monologue_is_not_taken_for_a_turn(line):
     assert [name for name, _ in turns(f"Ela correu.\n{line}")] == [""]
 
 
 @pytest.mark.parametrize(
-    "title", ["Cinderela\n\n", "Cinderela\n", "Entrevista 1.2\nParticipante: 007\nNome: Maria S.\n\n"]
+    "title",
+    [
+        "Cinderela\n\n",
+        "Cinderela\n",
+        "Entrevista 1.2\nParticipante: 007\nNome: Maria S.\n\n",
+        "Sujeito: P01\nNome: Ana\nEscolaridade: 4 anos\nDiagnóstico: CCL\nIdade: 72\n\n",
+    ],
 )
 @pytest.mark.parametrize("label", ["", "P: "])
 def test_title_is_left_out(title, label):
@@ -111,3 +121,16 @@ def test_moving_the_punctuation_changes_only_the_boundaries(marked):
 @given(st.text(alphabet="aÉ1 \n.:,*[]()$-'"))
 def test_any_text_gives_words_without_spaces(text):
     assert all(word.text.split() == [word.text] for word in parse_text(text, language="pt").words)
+
+
+def test_names_that_take_turns_are_speakers_even_below_a_sentence():
+    text = "Gravada ontem.\nEntrevistadora: conte.\nMaria: era uma vez.\nEntrevistadora: sim."
+    assert [name for name, _ in turns(text)] == ["", "Entrevistadora", "Maria", "Entrevistadora"]
+
+
+def test_a_short_first_turn_is_not_a_header():
+    assert turns("Nome: Ana\nE: conte\nP: era uma vez.") == [("E", "conte"), ("P", "era uma vez")]
+
+
+def test_a_time_that_starts_a_line_is_a_word():
+    assert sentences("Ela saiu às\n10:30 da noite.") == "Ela saiu às 10:30 da noite|"

@@ -33,6 +33,8 @@ def plan(default_settings, sample):
         ({"corpora": {"own": {"folder": "absent", "language": "pt"}}}, "corpora.own.folder: "),
         ({"corpora": {"own": {"folder": ".", "language": "fr"}}}, "corpora.own.language: 'fr' is not one of"),
         ({"corpora": {"own": {"folder": "."}}}, "corpora.own.language: is missing"),
+        ({"corpora": {"own": {"folder": ".", "participant": "(P"}}}, "own.participant: is not a regular"),
+        ({"corpora": {"own": {"scores": __file__, "held_out": [8]}}}, "own.held_out.0: must be in quotes"),
         ({"corpora": {"../up": {"folder": ".", "language": "pt"}}}, "corpora.../up: must be a name"),
         ({"alignment": {"pretrained": {"constitution": {"model": __file__}}}}, "dictionary: is missing"),
         ({"alignment": {"pretrained": {"x": {"dictionary": __file__}}}}, "alignment.pretrained.x: no corpus"),
@@ -75,3 +77,12 @@ def test_table5_says_how_its_data_differ_from_the_papers(plan):
     note = " ".join(rows["dog_mci", "trained_on_cinderella"]["notes"])
     assert "Text only" in note
     assert "larger than the paper's" in note
+
+
+def test_a_transcript_without_audio_leaves_a_text_only_table4_and_is_named(plan, tmp_path):
+    for name in ("a.txt", "a.wav", "b.txt"):
+        (tmp_path / name).touch()
+    study = plan(corpora={"own": {"folder": str(tmp_path), "language": "pt"}})["results/own"]
+    row = table_rows("results/own", study, "table4")[-1]
+    assert row["predictions"].endswith("rcnn-embeddings+pos")
+    assert row["notes"] == ["Text only.", "There is no audio for b.txt."]

@@ -108,6 +108,10 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(demo):
         "search_alpha/sample_pt/crf-words+pos+prosody",
         "write_table/table4",
     }
+    assert not any(
+        job.startswith("train_model") and "pos" not in job
+        for job in demo.pending(networks={"tag_dimensions": 4})
+    )
     prosodic = demo.pending(networks={"prosodic": {"filters": 4}})
     assert all(job.endswith(("prosody", "table3", "table4")) for job in prosodic)
     assert "train_model/sample_en/rcnn-prosody" in prosodic

@@ -39,8 +39,9 @@ def test_a_broken_recording_is_named_and_finished_work_is_kept(workflow, sample)
     folder = shutil.copytree(sample / "en", workflow.folder / "stories")
     (folder / "04.ogg").write_bytes(b"not audio")
     workflow.run("results/own/corpora/own/tags.csv", corpora=own(folder))
-    output = workflow.error("results/own/table3.csv", corpora=own(folder))
+    output = workflow.error("results/own/corpora/own/alignment", corpora=own(folder))
     assert "04.ogg" in output
+    shutil.copy(sample / "en/04.ogg", folder)
     pending = workflow.pending("results/own/table3.csv", corpora=own(folder))
     assert "check_recordings/own" in pending
     assert not pending & {"read_folder/own", "tag_words/own"}
@@ -71,3 +72,25 @@ def test_cinderellas_audio_adds_its_prosodic_models(workflow, sample):
     job = "train_model/cinderella_mci/rcnn-prosody"
     assert job not in workflow.pending("results/table3.csv")
     assert job in workflow.pending("results/table3.csv", cinderella_audio=str(sample / "pt"))
+
+
+def test_a_vector_file_that_is_replaced_by_an_older_one_is_read_again(workflow):
+    vectors, target = workflow.folder / "glove.txt", "results/demo/corpora/sample_en/vectors.csv"
+    changes = {"embeddings": {"files": {"en": str(vectors)}}}
+    vectors.write_text("the 1 0 0\ngoat 0 1 0\n")
+    workflow.run(target, **changes)
+    vectors.write_text("the 0 0 1\ngoat 0 1 0\n")
+    os.utime(vectors, (0, 0))
+    assert workflow.pending(target, **changes) == {"look_up_vectors/sample_en"}
+
+
+def test_timit_is_aligned_with_the_model_named_for_librispeech(workflow):
+    files = {"librispeech": {"model": __file__, "dictionary": __file__}}
+    pending = workflow.pending("results/corpora/timit/alignment", alignment={"pretrained": files})
+    assert "align_corpus/timit" in pending
+    assert not pending & {"train_aligner/librispeech", "fetch_dictionary/en"}
+
+
+def test_a_target_in_the_wrong_folder_is_pointed_to_the_right_one(workflow, sample):
+    output = workflow.error("results/corpora/own/tags.csv", corpora=own(sample / "en"))
+    assert "are in results/own/corpora/own/" in output

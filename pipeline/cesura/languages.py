@@ -1,7 +1,10 @@
 """Everything that is particular to a language."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+_TIMES_LIKELIER, _FEWEST_TELLTALES = 3, 5
 
 
 @dataclass(frozen=True)
@@ -10,6 +13,8 @@ class Language:
     espeak_voice: str
     number_locale: str
     """num2words' name for the language."""
+    telltale_words: frozenset[str]
+    """Frequent in this language, and rare in the others."""
     abbreviations: frozenset[str]
     """Words whose full stop does not end a sentence."""
     header_fields: frozenset[str]
@@ -23,6 +28,7 @@ LANGUAGES = {
         spacy_model="pt_core_news_md",
         espeak_voice="pt-br",
         number_locale="pt_BR",
+        telltale_words=frozenset({"de", "que", "e", "não", "uma", "ela", "ele", "com", "para", "é"}),
         abbreviations=frozenset({"sr", "sra", "srta", "dr", "dra", "prof", "profa", "art", "arts", "av"}),
         header_fields=frozenset(
             {"título", "nome", "data", "idade", "sexo", "grupo", "tarefa", "arquivo", "id"}
@@ -37,6 +43,7 @@ LANGUAGES = {
         spacy_model="en_core_web_md",
         espeak_voice="en-us",
         number_locale="en",
+        telltale_words=frozenset({"the", "and", "to", "of", "was", "that", "it", "she", "you", "is"}),
         abbreviations=frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"}),
         header_fields=frozenset({"title", "name", "date", "age", "sex", "group", "task", "file", "id"}),
         events=re.compile(
@@ -46,3 +53,10 @@ LANGUAGES = {
         ),
     ),
 }
+
+
+def likelier_language(forms: Sequence[str], stated: str) -> str | None:
+    """Another language that these lower-case words are clearly in, if there is one."""
+    counts = {name: sum(form in each.telltale_words for form in forms) for name, each in LANGUAGES.items()}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] >= max(_FEWEST_TELLTALES, _TIMES_LIKELIER * counts[stated]) else None

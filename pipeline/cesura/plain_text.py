@@ -1,6 +1,7 @@
 """Words, sentences and speakers from a typed transcript."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -8,11 +9,15 @@ from itertools import groupby
 from cesura.languages import LANGUAGES, Language
 from cesura.transcript import Word, clean_text
 
-_TIME_STAMP = re.compile(r"^\s*(?:\[[\d:.,]+\]|\([\d:.,]+\)|\d+:\d\d:\d\d(?:[.,]\d+)?)\s*(?:-\s+)?")
+# "10:30" alone may be a word, so it is a time stamp only before a label.
+_TIME_STAMP = re.compile(
+    r"^\s*(?:\[[\d:.,]+\]|\([\d:.,]+\)|\d+:\d\d(?::\d\d(?:[.,]\d+)?|(?=[\s-]+\*?[A-ZÀ-Ý]\w*:)))\s*(?:-\s+)?"
+)
 _LABEL = re.compile(
     r"""(?: \*(?P<starred>\w+) :
           | \[(?P<bracketed>[^][]+)\] \s* :(?!:)
-          | \[(?P<initials>[A-Z][A-Z\d]{0,2})\]
+          | \[(?!XX)(?P<initials>[A-Z][A-Z\d]{0,2})\]
+          | (?P<dashed>[A-Z][A-Z\d]{0,2}) \s+ [-–—] (?=\s)
           | (?P<named>[^\W\d_][\w.'-]* (?:\ [A-ZÀ-Ý\d][\w.'-]*){0,2}) \ ? :(?!:) (?<!\d:(?=\d))
         )\s*""",
     re.VERBOSE,
@@ -27,6 +32,8 @@ _DOTTED_ABBREVIATION = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]|etc", re.IGNORECASE)
 _SENTENCE_MARKS = frozenset(".!?:;")
 _PUNCTUATION = ".!?:;,\"'“”„«»¿¡()[]{}/*_-•"
 _LONGEST_TITLE_WORDS = 12
+_LONGEST_FIELD_WORDS = 4
+_MOST_FREE_TITLE_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,8 @@ class ParsedText:
     has_sentence_marks: bool
     title_lines: int
     """How many lines above the speech were left out."""
+    has_doubtful_title: bool
+    """Whether so many of those lines have no label that they may be speech without its marks."""
 
 
 def parse_text(text: str, *, language: str) -> ParsedText:
@@ -53,6 +62,8 @@ def parse_text(text: str, *, language: str) -> ParsedText:
         words=tuple(words),
         has_sentence_marks=any(word.boundary for word in marked),
         title_lines=sum(map(bool, lines[:first])),
+        has_doubtful_title=sum(bool(line) and not _LABEL.match(line) for line in lines[:first])
+        > _MOST_FREE_TITLE_LINES,
     )
 
 
@@ -60,16 +71,36 @@ def _find_speech(lines: Sequence[str], language: Language) -> int:
     """The first line that is not a title. Only in punctuated text does a title stand out."""
     last_sentence = max((i for i, line in enumerate(lines) if re.search(r"[.!?](?!\d)", line)), default=0)
     width = max(map(len, lines), default=0)
+    header = _header_lines(lines, language)
     for index in range(last_sentence):
-        if lines[index] and not _is_title(lines[index], lines[index + 1], width, language):
+        if lines[index] and index not in header and not _is_title(lines[index], lines[index + 1], width):
             return index
     return last_sentence
 
 
-def _is_title(line: str, following: str, width: int, language: Language) -> bool:
-    if label := _LABEL.match(line):
-        is_code = re.fullmatch(r"[\d/-]+", line[label.end() :])  # As in "Participante: 007".
-        return bool(is_code) or _name(label).lower() in language.header_fields
+def _header_lines(lines: Sequence[str], language: Language) -> set[int]:
+    """The lines such as "Nome: Maria", and those beside them that have the same shape."""
+    counts = _count_labels(lines)
+    known, alike = set(), set()
+    for index, line in enumerate(lines):
+        if label := _LABEL.match(line):
+            name, value = _name(label), line[label.end() :]
+            is_code = re.fullmatch(r"[\d/-]+", value)  # As in "Participante: 007".
+            following = "".join(lines[index + 1 : index + 2])
+            stands_alone = counts[name] == 1 and (not following or _LABEL.match(following))
+            is_short = len(value.split()) <= _LONGEST_FIELD_WORDS and not re.search(r"[.!?…,;]$", value)
+            if is_code or name.lower() in language.header_fields:
+                known.add(index)
+            elif stands_alone and is_short and label.lastgroup == "named" and len(name) > len("INV"):
+                alike.add(index)
+    fields = known | alike
+    blocks = (set(block) for is_field, block in groupby(range(len(lines)), fields.__contains__) if is_field)
+    return set().union(*(block for block in blocks if block & known))
+
+
+def _is_title(line: str, following: str, width: int) -> bool:
+    if _LABEL.match(line):
+        return False
     if len(line.split()) > _LONGEST_TITLE_WORDS or re.search(r"[.!?…](?!\w)|[,;]$", line):
         return False
     was_not_wrapped = len(line) < width / 2 and not following[:1].islower()
@@ -79,10 +110,11 @@ def _is_title(line: str, following: str, width: int, language: Language) -> bool
 def _split_turns(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each speaker with all that they say until another one speaks."""
     opening = _LABEL.match(lines[0]) if lines else None
+    counts = _count_labels(lines)
     speaker, speech = "", list[str]()
     for line in lines:
         label = _LABEL.match(line)
-        if label and _names_a_speaker(label, opening):
+        if label and _names_a_speaker(label, opening, counts):
             line = line[label.end() :]
             if _name(label) != speaker:
                 yield speaker, " ".join(speech)
@@ -91,12 +123,22 @@ def _split_turns(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
     yield speaker, " ".join(speech)
 
 
-def _names_a_speaker(label: re.Match[str], opening: re.Match[str] | None) -> bool:
-    """A line that starts "Resultado:" or "disse:" is speech, unless the text opens with a label like it."""
+def _names_a_speaker(label: re.Match[str], opening: re.Match[str] | None, counts: Counter[str]) -> bool:
+    """A line that starts "Resultado:" or "disse:" is speech, unless the text is laid out in turns."""
     name = _name(label)
+    takes_turns = any(count > 1 and other[0].isupper() for other, count in counts.items())
+    if label.lastgroup == "dashed":  # "E - então" may be a word and a dash, but "P - então" is not.
+        opens_alike = opening is not None and opening.lastgroup == "dashed" and len(counts) > 1
+        return counts[name] > 1 or opens_alike or bool(re.fullmatch(r"[^AEIO]\d*", name))
     if label.lastgroup != "named" or name.isupper():
         return True
-    return opening is not None and (name[0].isupper() or _name(opening).islower())
+    if name[0].isupper():
+        return opening is not None or takes_turns
+    return opening is not None and _name(opening).islower()
+
+
+def _count_labels(lines: Sequence[str]) -> Counter[str]:
+    return Counter(_name(label) for line in lines if (label := _LABEL.match(line)))
 
 
 def _name(label: re.Match[str]) -> str:

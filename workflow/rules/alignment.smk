@@ -19,7 +19,7 @@ rule fetch_dictionary:
 rule write_dictionary:
     """A pronunciation for every word of the corpus."""
     input:
-        corpora=["{root}/corpora/{corpus}/text"],
+        corpus="{root}/corpora/{corpus}/text",
         base=base_dictionary,
     output:
         dictionary="{root}/corpora/{corpus}/pronunciations.dict",
@@ -32,6 +32,7 @@ rule write_dictionary:
         ENVIRONMENT
     params:
         call="alignment.dictionary:write_dictionary",
+        files=lambda wildcards: state(pretrained(wildcards, "dictionary")),
     script:
         STEP
 
@@ -54,6 +55,7 @@ rule train_aligner:
     params:
         call="alignment.train:train_aligner",
         settings={"seed": config["seed"], "max_minutes": config["alignment"]["training_minutes"]},
+        files=audio_state,
     script:
         STEP
 
@@ -77,6 +79,7 @@ rule align_corpus:
     threads: workflow.cores
     params:
         call="alignment.align:align_corpus",
+        files=lambda wildcards: audio_state(wildcards) + state(pretrained(wildcards, "model")),
     script:
         STEP
 

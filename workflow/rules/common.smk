@@ -3,12 +3,15 @@
 import re
 import sys
 from dataclasses import asdict
+from itertools import filterfalse
 from pathlib import Path
 
 from joblib import cpu_count
 
 from cesura.cache import fingerprint
+from cesura.corpora.listing import is_audio
 from cesura.errors import CesuraError
+from cesura.plan.networks import network_settings
 from cesura.plan.rows import TEXT_MODEL, table_rows
 from cesura.plan.settings import as_path, check_settings
 from cesura.plan.studies import DEMO, PAPERS, plan_studies
@@ -73,7 +76,11 @@ def corpus_name(wildcards):
 
 
 def corpus(wildcards):
-    return study(wildcards).corpora[corpus_name(wildcards)]
+    name = corpus_name(wildcards)
+    if name not in study(wildcards).corpora:
+        root = next(root for root, other in STUDIES.items() if name in other.corpora)
+        sys.exit(f"The files of {name} are in {root}/corpora/{name}/.")
+    return study(wildcards).corpora[name]
 
 
 def corpus_file(name, feature=None):
@@ -85,10 +92,20 @@ def corpus_file(name, feature=None):
     )
 
 
-def own_files_state(wildcards):
-    """Snakemake's own check would miss a file that is replaced by an older one."""
-    files = {str(path): path.stat() for path in corpus(wildcards).own_files()}
-    return fingerprint({name: (state.st_size, state.st_mtime_ns) for name, state in files.items()})
+def state(*paths):
+    """A parameter that changes with the files. Snakemake would miss one that is replaced by an older one."""
+    files = {str(path): Path(path).stat() for path in paths if path}
+    return fingerprint({name: (file.st_size, file.st_mtime_ns) for name, file in files.items()})
+
+
+def text_state(wildcards):
+    """A recording counts by its name alone, so that replacing it retrains no text model."""
+    files = corpus(wildcards).own_files()
+    return fingerprint(list(map(str, files)), state(*filterfalse(is_audio, files)))
+
+
+def audio_state(wildcards):
+    return state(*filter(is_audio, corpus(wildcards).own_files()))
 
 
 def optional_path(setting):
@@ -96,7 +113,8 @@ def optional_path(setting):
 
 
 def pretrained(wildcards, kind):
-    entry = (config["alignment"]["pretrained"] or {}).get(wildcards.corpus, {})
+    entries = config["alignment"]["pretrained"] or {}
+    entry = entries.get(wildcards.corpus) or entries.get(corpus(wildcards).aligner_from, {})
     return optional_path(entry.get(kind))
 
 
@@ -131,14 +149,12 @@ def training_settings(wildcards, settings):
 
 
 def model_settings(wildcards):
-    networks = training_settings(wildcards, config["networks"])
-    parts = {name: networks.pop(name) for name in ("lexical", "prosodic", "joint")}
-    joint = wildcards.architecture == "joint"
-    networks |= parts["joint" if joint else "prosodic" if wildcards.features == "prosody" else "lexical"]
+    architecture, features = wildcards.architecture, wildcards.features.split("+")
+    network = training_settings(wildcards, network_settings(config["networks"], architecture, features))
     return {
-        "architecture": "rcnn" if joint else wildcards.architecture,
-        "features": wildcards.features.split("+"),
-        "settings": config["crf"] if wildcards.architecture == "crf" else networks,
+        "architecture": "rcnn" if architecture == "joint" else architecture,
+        "features": features,
+        "settings": config["crf"] if architecture == "crf" else network,
         "seed": config["seed"],
     }
 

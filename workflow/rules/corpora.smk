@@ -1,7 +1,5 @@
 rule prepare_corpus:
     """A public corpus, downloaded or read from CESURA_DATA, and verified."""
-    input:
-        lambda wildcards: corpus(wildcards).own_files(),
     output:
         corpus=directory("{root}/corpora/{corpus}/text"),
     log:
@@ -19,7 +17,7 @@ rule prepare_corpus:
             "recipe": corpus(wildcards).recipe,
             "audio": optional_path(corpus(wildcards).audio) or None,
         },
-        files=own_files_state,
+        files=text_state,
     script:
         STEP
 
@@ -27,7 +25,7 @@ rule prepare_corpus:
 rule read_folder:
     """A folder of punctuated transcripts, with or without audio."""
     input:
-        lambda wildcards: corpus(wildcards).own_files(),
+        lambda wildcards: list(filterfalse(is_audio, corpus(wildcards).own_files())),
     output:
         corpus=directory("{root}/corpora/{corpus}/text"),
     log:
@@ -44,9 +42,9 @@ rule read_folder:
         settings=lambda wildcards: {
             "folder": str(corpus(wildcards).folder),
             "language": corpus(wildcards).language,
-            "groups": corpus(wildcards).groups,
+            **corpus(wildcards).reading,
         },
-        files=own_files_state,
+        files=text_state,
     script:
         STEP
 
@@ -69,7 +67,7 @@ rule read_scores:
     params:
         call="corpora.scores:prepare_scores",
         settings=lambda wildcards: {"language": corpus(wildcards).language},
-        files=own_files_state,
+        files=text_state,
     script:
         STEP
 
@@ -89,5 +87,6 @@ rule check_recordings:
         ENVIRONMENT
     params:
         call="alignment.check:check_recordings",
+        files=audio_state,
     script:
         STEP

@@ -56,5 +56,6 @@ rule look_up_vectors:
     params:
         call="features.vectors:look_up_vectors",
         settings=lambda wildcards: {"language": corpus(wildcards).language, **embeddings(wildcards)},
+        files=lambda wildcards: state(embeddings(wildcards)["file"]),
     script:
         STEP

@@ -14,6 +14,10 @@ $defs:
     description: must be a name of letters, digits, _ and -, in quotes if it is a number
     type: string
     pattern: '^\w[\w-]*$'
+  # YAML would read 010 as 8, and NO as false.
+  labels: &labels
+    type: [array, "null"]
+    items: {type: string, minLength: 1, description: must be in quotes}
   embeddings: &embeddings
     type: object
     additionalProperties: false
@@ -52,13 +56,15 @@ properties:
         properties:
           scores: *file
           language: *language
-          held_out: {type: [array, "null"], items: {type: [string, integer]}}
+          held_out: *labels
       else:
         additionalProperties: false
         required: [folder, language]
         properties:
           folder: {type: string, format: folder}
           language: *language
+          participant: {type: [string, "null"], format: regex}
+          other_speakers: *labels
           groups:
             type: [object, "null"]
             propertyNames: *name

@@ -38,18 +38,15 @@ def copy_published_dictionary(
         draft.write_bytes((source / DICTIONARIES[language]).read_bytes())
 
 
-def write_dictionary(*, corpora: list[Path], base: Path | None, dictionary: Path) -> None:
-    """Writes the words of the corpora: from `base` where it has them, and else from espeak-ng."""
-    transcripts = [transcript for corpus in corpora for transcript in read_corpus(corpus)]
-    languages = sorted({transcript.language for transcript in transcripts})
-    if len(languages) != 1:
-        names = ", ".join(map(str, corpora))
-        raise CesuraError(f"A dictionary is for one language, but those of {names} are {languages}.")
+def write_dictionary(*, corpus: Path, base: Path | None, dictionary: Path) -> None:
+    """Writes the words of the corpus: from `base` where it has them, and else from espeak-ng."""
+    transcripts = read_corpus(corpus)
+    language = transcripts[0].language
     known = read_dictionary(base) if base else {}
     forms = sorted({word.form for transcript in transcripts for word in transcript.words if word.form})
-    missing = {form: readings(form, languages[0]) for form in forms if form not in known}
+    missing = {form: readings(form, language) for form in forms if form not in known}
     parts = {part for ways in missing.values() for way in ways for part in way}
-    said = known | _guess(sorted(parts - known.keys()), known, LANGUAGES[languages[0]].espeak_voice)
+    said = known | _guess(sorted(parts - known.keys()), known, LANGUAGES[language].espeak_voice)
     for form, ways in missing.items():
         joined = (tuple(chain.from_iterable(_fullest(said[part]) for part in way)) for way in ways)
         said[form] = list(dict.fromkeys(joined))

@@ -1,5 +1,6 @@
 """Tables 3, 4 and 5, with the paper's figures beside ours."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from cesura.boundaries.decisions import read_predictions
 from cesura.boundaries.metrics import mean_f1_of_folds, measure
+from cesura.boundaries.words import describe_poorly_timed
 from cesura.corpus import WORD_KEY, read_scored_words
 from cesura.evaluation.report import write_results
 from cesura.files import read_table
@@ -29,15 +31,21 @@ def _cells(row: dict[str, Any], seed: int) -> dict[str, Any]:
     words = read_predictions(folder)
     if "corpus" in row:
         words = _in_group(words, Path(row["corpus"]), row["group"])
-    if untimed := words.loc[words["untimed"] == 1, "recording"].nunique():
-        reason = (
-            f"Not measured: {untimed} of {words['recording'].nunique()} recordings have no aligned audio."
-        )
-        return {"notes": [reason, *row["notes"]]}
-    cells = measure(_majority(words), seed) | {"f1_fold_mean": mean_f1_of_folds(words)}
+    if reason := describe_poorly_timed(words):
+        return {"notes": [f"Not measured: {reason}", *row["notes"]]}
+    decided = _majority(words)
+    cells: dict[str, Any] = measure(decided, seed) | {"f1_fold_mean": mean_f1_of_folds(words)}
+    cells["notes"] = [*row["notes"], *_caveats(decided)]
     if (folder / "alpha.png").exists():
         cells["alpha"] = read_table(folder / "alpha.csv").query("chosen == 1")["alpha"].mean()
     return cells
+
+
+def _caveats(words: pd.DataFrame) -> Iterator[str]:
+    if untimed := words["untimed"].sum():
+        yield f"{untimed} of the words have no aligned audio."
+    if turn_ends := words["last"].sum() - words["document"].nunique():
+        yield f"{turn_ends} of the boundaries end a turn and are given; f1_inside leaves them out."
 
 
 def _in_group(words: pd.DataFrame, corpus: Path, group: str) -> pd.DataFrame:

@@ -61,7 +61,8 @@ def _words(clause: Clause) -> Iterator[Word]:
             yield from (Word(token.strip(_PUNCTUATION)) for token in part.split())
             continue
         # In "...; ou" the sentence ends with the clause, not one word before it.
-        tokens = re.sub(r"; (e|ou)$", r" \1", part.strip()).split()
+        text = re.sub(r"; (e|ou)$", r" \1", part.strip())
+        tokens = re.sub(rf"\s+(?=[{_PUNCTUATION}])", "", text).split()
         for place, token in enumerate(tokens, start=1):
             ends_sentence = place == len(tokens) or token[-1] in ".;:"
             yield Word(

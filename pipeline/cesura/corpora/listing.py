@@ -14,7 +14,8 @@ from cesura.errors import CesuraError
 
 _AUDIO_SUFFIXES = frozenset(
     {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".mp4", ".aac", ".aif", ".aiff", ".wma"}
-    | {".amr", ".3gp", ".webm", ".mov", ".mkv", ".sph"}
+    | {".amr", ".3gp", ".webm", ".mov", ".mkv", ".sph", ".caf", ".w64", ".au", ".ac3", ".mp2", ".m4b"}
+    | {".avi", ".m4v", ".mpg", ".mpeg", ".wmv", ".mts", ".flv", ".ogv", ".dss", ".aifc", ".wv", ".spx"}
 )
 _NOTES = frozenset({"readme", "license", "licence", "leiame", "leia-me"})
 

@@ -35,9 +35,9 @@ def match_predictions(path: Path, transcripts: Sequence[Transcript]) -> pd.DataF
         words = utterances[name]
         if len(rows) != len(words) or not all(map(_is_same_word, rows, (word for *_, word in words))):
             raise CesuraError(f"{path} and the corpus differ in the words or scores of {name}.")
-        for (recording, position, _), (_, _, gold, predicted) in zip(words, rows, strict=True):
-            matched.append((recording, position, float(gold), float(predicted)))
-    return pd.DataFrame(matched, columns=[*WORD_KEY, "gold", "predicted"])
+        for (recording, position, _), (*_, predicted) in zip(words, rows, strict=True):
+            matched.append((recording, position, float(predicted)))
+    return pd.DataFrame(matched, columns=[*WORD_KEY, "predicted"])
 
 
 def _name_block(rows: Sequence[Sequence[str]]) -> str:

@@ -23,13 +23,11 @@ class Recipe:
     sources: tuple[str, ...]
     read: Callable[..., list[Transcript]]
     """Takes the verified files of each source, and so can read no others."""
-    takes_audio: bool = False
-    """Whether its audio is private, so that only a user can supply it."""
 
 
 RECIPES = {
-    "cinderella": Recipe(("dnlt-bp",), partial(read_narratives, story="Cinderella"), takes_audio=True),
-    "dog": Recipe(("dnlt-bp",), partial(read_narratives, story="Dog"), takes_audio=True),
+    "cinderella": Recipe(("dnlt-bp",), partial(read_narratives, story="Cinderella")),
+    "dog": Recipe(("dnlt-bp",), partial(read_narratives, story="Dog")),
     "constitution": Recipe(("constitution-text", "constitution-audio"), read_constitution),
     "librispeech": Recipe(("librispeech/utterances", "librispeech/chapters"), read_librispeech),
     "timit": Recipe(("timit",), read_timit),
@@ -40,11 +38,8 @@ RECIPES = {
 def prepare_corpus(
     *, recipe: str, data_folder: Path | None, downloads: Path, mirror: str, audio: Path | None, corpus: Path
 ) -> None:
-    if recipe not in RECIPES:
-        raise CesuraError(f"There is no recipe {recipe!r}. The recipes are: {', '.join(RECIPES)}.")
+    """`audio` is a user's folder of the recordings that the source lacks."""
     chosen = RECIPES[recipe]
-    if audio is not None and not chosen.takes_audio:
-        raise CesuraError(f"The recipe {recipe!r} takes no audio folder, but {audio} was given.")
     transcripts = chosen.read(*(fetch_files(name, data_folder, downloads, mirror) for name in chosen.sources))
     if audio is not None:
         transcripts = _add_audio(transcripts, audio)

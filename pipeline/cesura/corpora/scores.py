@@ -13,11 +13,13 @@ from cesura.corpora.problems import refuse_if_any
 from cesura.corpus import write_corpus
 from cesura.errors import CesuraError
 from cesura.files import read_text
-from cesura.transcript import Transcript, Word, clean_text
+from cesura.languages import likelier_language
+from cesura.transcript import Transcript, Word, clean_text, plain_form
 
 _REQUIRED = ("word", "importance")
 _COLUMNS = ("conversation", "utterance", *_REQUIRED)
 _DELIMITERS = ",;\t|"
+_ASK_ABOUT_COMMA = 'Is a decimal comma without "quotes"?'
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
@@ -26,9 +28,12 @@ def read_scores(path: Path) -> pd.DataFrame:
 
     A conversation or utterance column that the file lacks is "" throughout.
     """
-    header, rows = _find_header(path)
+    header, rows_below = _find_header(path)
     # A decimal comma must not spill unseen into a column that has no name.
     width = max(place for place, name in enumerate(header, start=1) if name)
+    rows = list(rows_below)
+    place = header.index("importance")
+    has_decimals = any(re.search("[.,]", "".join(cells[place : place + 1])) for _, cells in rows)
     scores, problems = [], []
     for number, cells in rows:
         if not any(cells):
@@ -38,10 +43,11 @@ def read_scores(path: Path) -> pd.DataFrame:
             for name, cell in zip(header, cells + [""] * len(header), strict=False)
             if name in _COLUMNS
         }
+        looks_split = re.fullmatch(r"[01],\d+", ",".join(cells[place : place + 2]))
         if any(cells[width:]):
-            problems.append(
-                f'Row {number} has more cells than the header. Is a decimal comma without "quotes"?'
-            )
+            problems.append(f"Row {number} has more cells than the header. {_ASK_ABOUT_COMMA}")
+        elif looks_split and (len(cells) > len(header) or not has_decimals):
+            problems.append(f"Row {number} has a whole score with digits after it. {_ASK_ABOUT_COMMA}")
         elif problem := _find_problem(typed):
             problems.append(f"Row {number} {problem}.")
         else:
@@ -57,6 +63,8 @@ def prepare_scores(*, scores: Path, language: str, corpus: Path) -> None:
     """Each conversation is one recording and one participant, and each utterance one document."""
     table = read_scores(scores)
     _refuse_scattered_utterances(table, scores)
+    if other := likelier_language(list(table["word"].map(plain_form)), language):
+        raise CesuraError(f"{scores} reads as {other}, but the corpus's language is {language}.")
     transcripts = []
     for conversation, rows in table.groupby("conversation", sort=False):
         name = _as_file_name(str(conversation) or scores.stem)
@@ -72,7 +80,7 @@ def _find_header(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]
     """The header's names and the numbered rows below it. The header also shows which delimiter is used."""
     text = clean_text(read_text(path))
     for delimiter in _DELIMITERS:
-        rows = _read_rows(text, delimiter)
+        rows = _read_rows(path, text, delimiter)
         for number, cells in rows:
             header = [cell.lower() for cell in cells]
             if set(_REQUIRED) <= set(header):
@@ -84,10 +92,14 @@ def _find_header(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]
     )
 
 
-def _read_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _read_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    for number, cells in enumerate(reader, start=1):
-        yield number, [cell.strip() for cell in cells]
+    number = 0
+    try:
+        for number, cells in enumerate(reader, start=1):
+            yield number, [cell.strip() for cell in cells]
+    except csv.Error:
+        raise CesuraError(f'{path}, row {number + 1}: a cell never ends. Look for a lone ".') from None
 
 
 def _find_problem(typed: Mapping[str, str]) -> str | None:

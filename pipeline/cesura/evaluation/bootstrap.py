@@ -1,16 +1,11 @@
 """Confidence intervals for any metric that is a function of sums over words."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
 _RESAMPLES = 2000
 _FEWEST_UNITS = 10
 _BLOCK_WORDS = 100
-
-Metric = Callable[[np.ndarray], np.ndarray]
-"""Takes sums of per-word statistics along the last axis."""
 
 
 def resampled_sums(statistics: np.ndarray, units: pd.Series, random: np.random.Generator) -> np.ndarray:

@@ -41,8 +41,9 @@ def assign_folds(
     tested_units = random.permutation(sorted(set(units[tested])))
     if len(tested_units) < count:
         where = f"Group {group} of {corpus}" if group else str(corpus)
+        unit = "participants or conversations" if split_by == "participant" else "documents"
         raise CesuraError(
-            f"{where} has {len(tested_units)} {split_by}s, too few for {count} folds. "
+            f"{where} has {len(tested_units)} {unit}, too few for {count} folds. "
             "Add more, or lower folds.count."
         )
     parts = [_split(units, test, tuning_share, random) for test in np.array_split(tested_units, count)]

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from cesura.corpora.listing import is_audio, list_files
+from cesura.corpora.listing import is_audio, list_files, pair_audio
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,8 @@ class Corpus:
     recipe: str = ""
     folder: Path | None = None
     scores: Path | None = None
-    groups: dict[str, str] = field(default_factory=dict)
+    reading: dict[str, Any] = field(default_factory=dict)
+    """The folder's `groups`, `participant` and `other_speakers` settings."""
     audio: Path | None = None
     """A user's folder of the recordings that the recipe's source lacks."""
     no_audio: str = ""
@@ -77,8 +81,19 @@ class Study:
         return self.corpora[self.datasets[dataset].corpus]
 
 
-def folder_corpus(folder: Path, language: str, groups: dict[str, str] | None = None) -> Corpus:
-    has_audio = any(map(is_audio, list_files(folder)))
-    return Corpus(
-        language, folder=folder, groups=groups or {}, no_audio="" if has_audio else "The corpus has no audio."
-    )
+def folder_corpus(folder: Path, language: str, entry: dict[str, Any] | None = None) -> Corpus:
+    """`entry` is the corpus's settings."""
+    reading = {key: (entry or {}).get(key) for key in ("groups", "participant", "other_speakers")}
+    reading["groups"] = reading["groups"] or {}
+    return Corpus(language, folder=folder, reading=reading, no_audio=_missing_audio(folder))
+
+
+def _missing_audio(folder: Path) -> str:
+    files = list_files(folder)
+    transcripts = [path for path in files if not is_audio(path)]
+    pairs, _ = pair_audio(transcripts, [path for path in files if is_audio(path)])
+    if not pairs:
+        return "The corpus has no audio."
+    names = [str(path.relative_to(folder)) for path in transcripts if path not in pairs]
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return f"There is no audio for {', '.join(names[:_MOST_NAMED])}{more}." if names else ""

@@ -13,9 +13,11 @@ from cesura.errors import CesuraError
 Settings = dict[str, Any]
 """config.yaml, as snakemake reads it."""
 
-_PATHS = FormatChecker(formats=[])
-_PATHS.checks("file")(lambda value: not isinstance(value, str) or as_path(value).is_file())
-_PATHS.checks("folder")(lambda value: not isinstance(value, str) or (value != "" and as_path(value).is_dir()))
+_FORMATS = FormatChecker(formats=["regex"])
+_FORMATS.checks("file")(lambda value: not isinstance(value, str) or as_path(value).is_file())
+_FORMATS.checks("folder")(
+    lambda value: not isinstance(value, str) or (value != "" and as_path(value).is_dir())
+)
 
 # JSON Schema takes 5.0 for an integer, and .nan for a number within any bounds. Keras does not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
@@ -34,7 +36,7 @@ def as_path(setting: str) -> Path:
 def check_settings(settings: Settings, schema: Path) -> None:
     """Raises one error that names every wrong key."""
     rules = yaml.safe_load(schema.read_text(encoding="utf-8"))
-    errors = _Validator(rules, format_checker=_PATHS).iter_errors(settings)
+    errors = _Validator(rules, format_checker=_FORMATS).iter_errors(settings)
     refuse_settings([problem for error in errors for problem in _describe(error)])
 
 
@@ -56,10 +58,13 @@ def _describe(error: ValidationError) -> Iterator[str]:
             yield f"{key(name)}: there is no such setting. {advice}"
     elif error.validator == "required":
         yield from (f"{key(name)}: is missing." for name in rule["required"] if name not in value)
+    elif error.validator_value == "regex":
+        yield f"{key()}: is not a regular expression ({error.cause})."
     elif error.validator == "format":
         yield f"{key()}: {as_path(value)} is not a {error.validator_value}."
     elif "description" in rule:
-        yield f"{key(value)}: {rule['description']}."
+        is_a_key = "propertyNames" in error.absolute_schema_path
+        yield f"{key(value) if is_a_key else key()}: {rule['description']}."
     elif error.validator == "type" and rule["type"] == "number" and isinstance(value, str):
         yield f"{key()}: {value!r} is not a number. Write it like 0.001."
     else:

@@ -21,7 +21,10 @@ def plan_studies(settings: Settings, sample: Path) -> dict[str, Study]:
     ]
     studies |= {f"{PAPERS}/{name}": _own(name, entry) for name, entry in own.items()}
     spoken = [
-        name for study in studies.values() for name, corpus in study.corpora.items() if not corpus.no_audio
+        name
+        for study in studies.values()
+        for name, corpus in study.corpora.items()
+        if corpus.folder or not corpus.no_audio
     ]
     problems += [
         f"alignment.pretrained.{name}: no corpus with audio has this name. Use {', '.join(spoken)}."
@@ -94,9 +97,9 @@ def _demo(sample: Path) -> Study:
 def _own(name: str, entry: Settings) -> Study:
     if "scores" in entry:
         corpus = Corpus(entry["language"], scores=as_path(entry["scores"]), no_audio="It is text only.")
-        return Study(
-            {name: corpus}, importance=Importance(name, tuple(map(str, entry.get("held_out") or ())))
-        )
-    corpus = folder_corpus(as_path(entry["folder"]), entry["language"], entry.get("groups"))
-    datasets = {f"{name}_{group}": Dataset(name, group) for group in corpus.groups} or {name: Dataset(name)}
+        return Study({name: corpus}, importance=Importance(name, tuple(entry.get("held_out") or ())))
+    corpus = folder_corpus(as_path(entry["folder"]), entry["language"], entry)
+    datasets = {f"{name}_{group}": Dataset(name, group) for group in corpus.reading["groups"]} or {
+        name: Dataset(name)
+    }
     return Study({name: corpus}, datasets, table3=tuple(datasets), table4=tuple(datasets))

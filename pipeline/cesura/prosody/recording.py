@@ -74,5 +74,6 @@ class Recording:
             if not path.is_file():
                 raise CesuraError(f"{path} does not exist.")
         # With the code in the key, a changed method never meets the numbers of the old one.
-        code = sorted(Path(__file__).parent.glob("*.py"))
+        folder = Path(__file__).parent
+        code = [*sorted(folder.glob("*.py")), folder.parent / "audio.py"]
         return fingerprint(code, self.audio, self.grid, self.words.to_csv(index=False), setting)
