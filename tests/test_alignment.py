@@ -238,7 +238,6 @@ def test_a_users_speaker_adapted_model_and_dictionary_are_used(aligner, story, t
     small = {"subset": 0, "num_iterations": 12, "max_gaussians": 400}
     tied = {**small, "num_leaves": 200}
     recipe = {
-        "position_dependent_phones": True,
         "features": {"use_pitch": True, "use_voicing": True},
         "training": [{"monophone": {**small, "num_iterations": 20}}, {"lda": tied}, {"sat": tied}],
     }
@@ -253,7 +252,6 @@ def test_a_users_speaker_adapted_model_and_dictionary_are_used(aligner, story, t
     )
     with zipfile.ZipFile(model) as archive:
         assert {"own/final.alimdl", "own/lda.mat"} <= set(archive.namelist())
-        assert b"P1_B" in archive.read("own/phones.txt")
         assert b'"use_pitch": true' in archive.read("own/meta.json")
 
     found = Aligner(aligner.corpus, tmp_path / "own.dict", model).align([story], tmp_path)

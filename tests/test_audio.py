@@ -48,6 +48,17 @@ def test_a_wrong_extension_does_not_matter(tmp_path, name):
     np.testing.assert_allclose(read_audio(tmp_path / name).samples, tone(), atol=1e-4)
 
 
+@pytest.mark.parametrize("length_header", ["0", "1"])
+def test_an_mp3_of_variable_bit_rate_is_read_to_its_end(tmp_path, length_header):
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, 16000)
+    soundfile.write(tmp_path / "a.wav", np.concatenate([noise, np.zeros(9 * 16000)]), 16000)
+    options = ["-q:a", "2", "-write_xing", length_header, "-metadata", f"title={'long ' * 99}"]
+    subprocess.run(
+        ["ffmpeg", "-loglevel", "error", "-i", "a.wav", *options, "a.mp3"], cwd=tmp_path, check=True
+    )
+    assert read_audio(tmp_path / "a.mp3").seconds == pytest.approx(10, abs=0.2)
+
+
 def test_a_long_file_has_no_seams(tmp_path):
     soundfile.write(tmp_path / "a.wav", tone(rate=48000, seconds=20), 48000)
     samples = read_audio(tmp_path / "a.wav", rate=16000).samples

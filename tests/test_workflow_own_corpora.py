@@ -75,7 +75,7 @@ def test_cinderellas_audio_adds_its_prosodic_models(workflow, sample):
 
 
 def test_a_vector_file_that_is_replaced_by_an_older_one_is_read_again(workflow):
-    vectors, target = workflow.folder / "glove.txt", "results/demo/corpora/sample_en/vectors.csv"
+    vectors, target = workflow.folder / "{my} glove.txt", "results/demo/corpora/sample_en/vectors.csv"
     changes = {"embeddings": {"files": {"en": str(vectors)}}}
     vectors.write_text("the 1 0 0\ngoat 0 1 0\n")
     workflow.run(target, **changes)

@@ -49,10 +49,13 @@ def read_audio(path: Path, *, rate: int | None = None, channel: int | None = Non
         rate = rate or file.samplerate
         # Block by block, so that an hour of 96 kHz stereo is never in memory.
         resampler = soxr.ResampleStream(file.samplerate, rate, 1)
-        blocks = [np.zeros(0, np.float32)]
+        blocks, unread = [np.zeros(0, np.float32)], file.frames
         while len(frames := file.read(_BLOCK_FRAMES, dtype="float32", always_2d=True)):
+            unread -= len(frames)
             block = frames.mean(axis=1) if channel is None else frames[:, channel].copy()
             blocks.append(block if rate == file.samplerate else resampler.resample_chunk(block))
+        if file.format == "MP3" and unread > file.samplerate / 2:
+            raise _truncation(path)
         if rate != file.samplerate:
             blocks.append(resampler.resample_chunk(blocks[0], last=True))
     samples = np.concatenate(blocks)
@@ -68,15 +71,19 @@ def _open(path: Path) -> Iterator[soundfile.SoundFile]:
     if path.stat().st_size == 0:
         raise CesuraError(f"{path} is empty.")
     if _is_truncated(path):
-        raise CesuraError(f"{path} is truncated: the file stops before its audio does. Copy it again.")
+        raise _truncation(path)
     with ExitStack() as stack:
         try:
-            file = _Stream(path)
+            file = stack.enter_context(_Stream(path))
+            # libsndfile would guess this MP3's length from its first frame, and stop there.
+            needs_ffmpeg = file.format == "MP3" and not _has_length_header(path)
         except (soundfile.LibsndfileError, TypeError):  # TypeError: the name ends in .raw
+            needs_ffmpeg = True
+        if needs_ffmpeg:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cesura-")))
-            file = _Stream(_convert(path, folder / "audio.w64"))
+            file = stack.enter_context(_Stream(_convert(path, folder / "audio.w64")))
         try:
-            yield stack.enter_context(file)
+            yield file
         except soundfile.LibsndfileError as error:
             raise CesuraError(f"{path} is truncated or damaged: {error.error_string}") from error
 
@@ -94,6 +101,20 @@ def _convert(path: Path, converted: Path) -> Path:
     if result.returncode:
         raise CesuraError(f"{path} cannot be decoded: it is damaged or not audio. Cesura reads {_ACCEPTED}.")
     return converted
+
+
+def _truncation(path: Path) -> CesuraError:
+    return CesuraError(f"{path} is truncated: the file stops before its audio does. Copy it again.")
+
+
+def _has_length_header(mp3: Path) -> bool:
+    with mp3.open("rb") as file:
+        tag = file.read(10)
+        # An ID3 tag gives its size in seven bits a byte.
+        tag_bytes = 10 + sum(byte << 7 * place for place, byte in enumerate(tag[:5:-1]))
+        file.seek(tag_bytes if tag.startswith(b"ID3") else 0)
+        first_frame = file.read(64)
+    return b"Xing" in first_frame or b"Info" in first_frame
 
 
 def _is_truncated(path: Path) -> bool:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from cesura.errors import CesuraError
+
 Result = TypeVar("Result")
 
 
@@ -43,5 +45,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def _file_digest(path: object) -> str:
     if not isinstance(path, Path):
         raise TypeError(f"A {type(path).__name__} cannot be part of a cache key.")
+    if not path.is_file():
+        raise CesuraError(f"{path} does not exist.")
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -20,7 +20,7 @@ rule write_dictionary:
     """A pronunciation for every word of the corpus."""
     input:
         corpus="{root}/corpora/{corpus}/text",
-        base=base_dictionary,
+        base=published_dictionary,
     output:
         dictionary="{root}/corpora/{corpus}/pronunciations.dict",
     log:
@@ -32,6 +32,7 @@ rule write_dictionary:
         ENVIRONMENT
     params:
         call="alignment.dictionary:write_dictionary",
+        settings=own_file("dictionary", "base"),
         files=lambda wildcards: state(pretrained(wildcards, "dictionary")),
     script:
         STEP
@@ -66,7 +67,7 @@ rule align_corpus:
         corpus="{root}/corpora/{corpus}/text",
         dictionary="{root}/corpora/{corpus}/pronunciations.dict",
         checked="{root}/corpora/{corpus}/durations.csv",
-        model=acoustic_model,
+        model=trained_aligner,
     output:
         alignment=directory("{root}/corpora/{corpus}/alignment"),
     log:
@@ -79,6 +80,7 @@ rule align_corpus:
     threads: workflow.cores
     params:
         call="alignment.align:align_corpus",
+        settings=own_file("model", "model"),
         files=lambda wildcards: audio_state(wildcards) + state(pretrained(wildcards, "model")),
     script:
         STEP

@@ -93,7 +93,10 @@ def corpus_file(name, feature=None):
 
 
 def state(*paths):
-    """A parameter that changes with the files. Snakemake would miss one that is replaced by an older one."""
+    """A parameter that changes with a user's files.
+
+    They cannot be inputs: Snakemake reads braces in their names, and misses one replaced by an older one.
+    """
     files = {str(path): Path(path).stat() for path in paths if path}
     return fingerprint({name: (file.st_size, file.st_mtime_ns) for name, file in files.items()})
 
@@ -109,7 +112,7 @@ def audio_state(wildcards):
 
 
 def optional_path(setting):
-    return str(as_path(setting)) if setting else []
+    return str(as_path(setting)) if setting else None
 
 
 def pretrained(wildcards, kind):
@@ -118,22 +121,27 @@ def pretrained(wildcards, kind):
     return optional_path(entry.get(kind))
 
 
-def base_dictionary(wildcards):
+def own_file(kind, argument):
+    """The setting that puts a user's dictionary or model in the place of an input."""
+    return lambda wildcards: {argument: path} if (path := pretrained(wildcards, kind)) else {}
+
+
+def published_dictionary(wildcards):
     """Only the public corpora download MFA's dictionary unasked."""
-    published = f"{PAPERS}/dictionaries/{corpus(wildcards).language}.dict"
-    return pretrained(wildcards, "dictionary") or (published if corpus(wildcards).recipe else [])
+    needed = corpus(wildcards).recipe and not pretrained(wildcards, "dictionary")
+    return f"{PAPERS}/dictionaries/{corpus(wildcards).language}.dict" if needed else []
 
 
-def acoustic_model(wildcards):
+def trained_aligner(wildcards):
     trained_on = corpus(wildcards).aligner_from or wildcards.corpus
-    return pretrained(wildcards, "model") or f"{wildcards.root}/corpora/{trained_on}/aligner.zip"
+    return [] if pretrained(wildcards, "model") else f"{wildcards.root}/corpora/{trained_on}/aligner.zip"
 
 
 def embeddings(wildcards):
     importance = study(wildcards).importance
     scored = importance and importance.corpus == corpus_name(wildcards)
     settings = (config["importance"] if scored else config)["embeddings"]
-    file = optional_path(settings["files"][corpus(wildcards).language]) or None
+    file = optional_path(settings["files"][corpus(wildcards).language])
     return {"file": file, "dimensions": settings["dimensions"], "scale": settings["scale"]}
 
 

@@ -15,7 +15,7 @@ rule prepare_corpus:
         call="corpora.prepare:prepare_corpus",
         settings=lambda wildcards: {
             "recipe": corpus(wildcards).recipe,
-            "audio": optional_path(corpus(wildcards).audio) or None,
+            "audio": optional_path(corpus(wildcards).audio),
         },
         files=text_state,
     script:
@@ -24,8 +24,6 @@ rule prepare_corpus:
 
 rule read_folder:
     """A folder of punctuated transcripts, with or without audio."""
-    input:
-        lambda wildcards: list(filterfalse(is_audio, corpus(wildcards).own_files())),
     output:
         corpus=directory("{root}/corpora/{corpus}/text"),
     log:
@@ -51,8 +49,6 @@ rule read_folder:
 
 rule read_scores:
     """A sheet of importance scores."""
-    input:
-        scores=lambda wildcards: corpus(wildcards).scores,
     output:
         corpus=directory("{root}/corpora/{corpus}/text"),
     log:
@@ -66,7 +62,10 @@ rule read_scores:
         ENVIRONMENT
     params:
         call="corpora.scores:prepare_scores",
-        settings=lambda wildcards: {"language": corpus(wildcards).language},
+        settings=lambda wildcards: {
+            "scores": str(corpus(wildcards).scores),
+            "language": corpus(wildcards).language,
+        },
         files=text_state,
     script:
         STEP

@@ -44,7 +44,6 @@ rule look_up_vectors:
     """A pretrained vector for each distinct word."""
     input:
         corpus="{root}/corpora/{corpus}/text",
-        file=lambda wildcards: embeddings(wildcards)["file"] or [],
     output:
         vectors="{root}/corpora/{corpus}/vectors.csv",
     log:

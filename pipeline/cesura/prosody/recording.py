@@ -70,9 +70,6 @@ class Recording:
         return audio
 
     def _key(self, setting: object) -> str:
-        for path in (self.audio, self.grid):
-            if not path.is_file():
-                raise CesuraError(f"{path} does not exist.")
         # With the code in the key, a changed method never meets the numbers of the old one.
         folder = Path(__file__).parent
         code = [*sorted(folder.glob("*.py")), folder.parent / "audio.py"]
