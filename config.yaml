@@ -19,8 +19,13 @@ corpora:
   #   language: en
   #   held_out: ["3", "7"]          # optional: conversations for the held_out protocol
 
-# The demo's networks stop after at most this many epochs, which keeps it quick.
-demo_epochs: 5
+# Limits on the network settings of the same names, which keep the demo quick.
+demo:
+  epochs: 5
+  window_words: 12
+  recurrent_units: 32
+  character_units: 16
+  word_units: 32
 
 # A folder of the Cinderella recordings, which are not public. It fills Cinderella's prosody cells.
 cinderella_audio:

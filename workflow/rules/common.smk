@@ -152,8 +152,8 @@ def fold_settings(wildcards):
 
 
 def training_settings(wildcards, settings):
-    epochs = min(settings["epochs"], config["demo_epochs"]) if wildcards.root == DEMO else settings["epochs"]
-    return settings | {"epochs": epochs}
+    limits = config["demo"] if wildcards.root == DEMO else {}
+    return {key: min(value, limits.get(key, value)) for key, value in settings.items()}
 
 
 def model_settings(wildcards):

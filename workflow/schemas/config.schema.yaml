@@ -39,7 +39,7 @@ $defs:
       filter_length: *count
       pool_size: *count
 
-required: [seed, corpora, demo_epochs, cinderella_audio, downloads, alignment, embeddings, folds, networks,
+required: [seed, corpora, demo, cinderella_audio, downloads, alignment, embeddings, folds, networks,
   crf, alpha_step, importance]
 properties:
   seed: {type: integer, minimum: 0, maximum: 1000000000}
@@ -70,7 +70,16 @@ properties:
             propertyNames: *name
             additionalProperties: {type: string, minLength: 1}
 
-  demo_epochs: *count
+  demo:
+    type: object
+    additionalProperties: false
+    properties:
+      epochs: *count
+      window_words: &window {type: integer, minimum: 8, maximum: 256}
+      recurrent_units: *count
+      character_units: *count
+      word_units: *count
+
   cinderella_audio: {type: [string, "null"], format: folder}
 
   downloads:
@@ -126,7 +135,7 @@ properties:
       epochs: *count
       fewest_steps: *count
       patience: *count
-      window_words: {type: integer, minimum: 8, maximum: 256}
+      window_words: *window
       batch_windows: *count
 
   crf:
