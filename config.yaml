@@ -25,7 +25,7 @@ demo:
   window_words: 12
   recurrent_units: 32
   character_units: 16
-  word_units: 32
+  word_units: 100
 
 # A folder of the Cinderella recordings, which are not public. It fills Cinderella's prosody cells.
 cinderella_audio:
