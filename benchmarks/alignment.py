@@ -4,18 +4,24 @@
 """
 
 import argparse
-import multiprocessing
 import os
+import pickle
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from cesura.alignment.align import align_corpus
 from cesura.alignment.mfa import run_mfa
 from cesura.corpus import read_corpus
 from cesura.files import read_table
+
+_ALIGN = """
+import pickle, sys
+from cesura.alignment.align import align_corpus
+align_corpus(**pickle.load(sys.stdin.buffer))
+"""
 
 
 def lay_out_for_mfa(corpus: Path, folder: Path) -> int:
@@ -32,16 +38,11 @@ def lay_out_for_mfa(corpus: Path, folder: Path) -> int:
 def run_cesura(corpus: Path, dictionary: Path, model: Path, cores: int, folder: Path) -> int:
     """Returns how many recordings got times."""
     # A new process, so that both pay for starting Python and for their imports.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        pool.submit(
-            align_corpus,
-            corpus=corpus,
-            dictionary=dictionary,
-            model=model,
-            alignment=folder / "cesura",
-            threads=cores,
-            cache=folder / "cache",
-        ).result()
+    paths = {"corpus": corpus, "dictionary": dictionary, "model": model}
+    paths |= {"alignment": folder / "cesura", "cache": folder / "cache"}
+    subprocess.run(
+        [sys.executable, "-c", _ALIGN], input=pickle.dumps({**paths, "threads": cores}), check=True
+    )
     return int((read_table(folder / "cesura" / "recordings.csv")["aligned_words"] > 0).sum())
 
 
