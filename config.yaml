@@ -19,8 +19,9 @@ corpora:
   #   language: en
   #   held_out: ["3", "7"]          # optional: conversations for the held_out protocol
 
-# Limits on the network settings of the same names, which keep the demo quick.
+# Limits that keep the demo quick: on its folds and random splits, and on these network settings.
 demo:
+  folds: 3
   epochs: 5
   window_words: 12
   recurrent_units: 32

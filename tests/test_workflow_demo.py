@@ -55,7 +55,7 @@ def test_the_other_tables_are_measured_too(results):
         assert (f1[list(expected)] > f1["baseline"]).all()
     importance = pd.read_csv(results / "importance.csv")
     assert importance.groupby("protocol")["runs"].max().to_dict() == {
-        "random": 5,
+        "random": 3,
         "conversation_folds": 1,
         "held_out": 1,
     }
@@ -75,7 +75,7 @@ def test_each_folds_saved_network_gives_its_kept_probabilities(results):
     words = read_words(corpus / "text", corpus / "tags.csv")
     scores = score_with_saved_networks(results / TEXT_MODEL, words, read_vectors(corpus / "vectors.csv"))
     kept = read_table(results / TEXT_MODEL / "probabilities.csv", text=["recording"])
-    assert sorted(scores) == [1, 2, 3, 4, 5]
+    assert sorted(scores) == [1, 2, 3]
     for fold, rows in kept.groupby("fold"):
         both = rows.merge(words.assign(again=scores[fold]), on=["recording", "position"])
         np.testing.assert_allclose(both["again"], both["probability"], atol=1e-5)
@@ -90,7 +90,7 @@ def test_an_utterance_of_the_corpus_can_be_drawn(demo, results):
 
 
 def test_progress_is_shown_and_logs_hold_no_transcript_text(demo, results, sample):
-    assert "train_model/sample_pt/rcnn-pos: fold 5 trained" in demo.output
+    assert "train_model/sample_pt/rcnn-pos: fold 3 trained" in demo.output
     logs = " ".join(path.read_text() for path in results.glob("logs/**/*.log")).lower()
     words = set(re.findall(r"\w{7,}", (sample / "pt/01.txt").read_text().lower()))
     assert words

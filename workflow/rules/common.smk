@@ -148,7 +148,12 @@ def embeddings(wildcards):
 def fold_settings(wildcards):
     dataset = asdict(study(wildcards).datasets[wildcards.dataset])
     choice = {key: dataset[key] for key in ("group", "split_by", "long_documents_only")}
-    return {**config["folds"], **choice, "seed": config["seed"]}
+    return limit_folds(wildcards, config["folds"]) | choice | {"seed": config["seed"]}
+
+
+def limit_folds(wildcards, settings):
+    limit = config["demo"]["folds"] if wildcards.root == DEMO else settings["count"]
+    return settings | {"count": min(settings["count"], limit)}
 
 
 def training_settings(wildcards, settings):
@@ -190,8 +195,8 @@ def protocol_step(wildcards):
     """The function that makes a protocol's folds, and its settings."""
     held_out = {"participants": list(study(wildcards).importance.held_out)}
     name, settings = {
-        "random": ("split_at_random", {"count": config["importance"]["seeds"]}),
-        "conversation_folds": ("assign_folds", config["folds"]),
+        "random": ("split_at_random", limit_folds(wildcards, {"count": config["importance"]["seeds"]})),
+        "conversation_folds": ("assign_folds", limit_folds(wildcards, config["folds"])),
         "held_out": ("hold_out", held_out | {"tuning_share": config["folds"]["tuning_share"]}),
     }[wildcards.protocol]
     return f"evaluation.folds:{name}", settings | {"seed": config["seed"]}

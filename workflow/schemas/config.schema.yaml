@@ -73,7 +73,9 @@ properties:
   demo:
     type: object
     additionalProperties: false
+    required: [folds]
     properties:
+      folds: {type: integer, minimum: 2}
       epochs: *count
       window_words: &window {type: integer, minimum: 8, maximum: 256}
       recurrent_units: *count
