@@ -128,3 +128,27 @@ importance:
   # Texts to draw as in the paper's Figure 1: ask for results/importance/pictures/<name>.png.
   pictures:
     example: well i think the train to the coast leaves at nine tomorrow
+
+# The best model, and the bundled one that is distilled from it. docs/encoders.md describes the recipe.
+encoders:
+  # The size of the vocabulary that is kept.
+  pieces: 36000
+  batch_windows: 32
+  # Of training. float32 is faster on a processor without bfloat16 instructions.
+  precision: mixed_bfloat16
+  best:
+    # A name on huggingface.co or a folder. Both encoders must have XLM-R's vocabulary.
+    pretrained: FacebookAI/xlm-roberta-large
+    dropout: 0.1
+    # How many of a window's 126 pieces the next one reads again.
+    overlap: 94
+    # On the punctuated corpora alone.
+    general: {steps: 1000, learning_rate: 0.00002}
+    # On the narratives, the constitution and the importance scores too.
+    adapted: {steps: 250, learning_rate: 0.00002}
+  bundled:
+    pretrained: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    dropout: 0.05
+    overlap: 42
+    general: {steps: 5000, learning_rate: 0.0002}
+    adapted: {steps: 750, learning_rate: 0.00015}

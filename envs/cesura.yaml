@@ -24,8 +24,14 @@ dependencies:
   - pip
   - pip:
       - snakemake==9.27.2
-      - tensorflow-cpu==2.22.1
+      - tensorflow==2.22.1 # keras-hub installs this build, which would overwrite tensorflow-cpu
       - keras==3.15.1
+      - keras-hub==0.32.0
+      - huggingface-hub==2.9.0
+      - safetensors==0.8.0
+      - sentencepiece==0.2.3
+      - onnx==1.24.0
+      - onnxruntime==1.32.0
       - praat-parselmouth==0.4.7
       - textgrid==1.6.1
       - espeakng-loader==0.2.4

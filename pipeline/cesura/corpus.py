@@ -16,13 +16,13 @@ WORD_KEY = ["recording", "position"]
 """The columns that name a word in every stage's table. Positions count from 0 in each recording."""
 
 _RECORDING_COLUMNS = ["recording", "language", "participant", "group", "audio"]
-_WORD_COLUMNS = [*WORD_KEY, "word", "speaker", "boundary", "document", "start", "end", "importance"]
+_WORD_COLUMNS = [*WORD_KEY, "word", "speaker", "boundary", "document", "start", "end", "importance", "mark"]
 
 
 def write_corpus(transcripts: Sequence[Transcript], folder: Path) -> None:
     recordings = [(t.id, t.language, t.participant, t.group, str(t.audio or "")) for t in transcripts]
     words = [
-        (t.id, position, w.text, w.speaker, int(w.boundary), w.document, w.start, w.end, w.importance)
+        (t.id, position, w.text, w.speaker, int(w.boundary), w.document, w.start, w.end, w.importance, w.mark)
         for t in transcripts
         for position, w in enumerate(t.words)
     ]
@@ -61,7 +61,7 @@ def _log_counts(transcripts: Sequence[Transcript]) -> None:
 
 
 def _read_words(folder: Path) -> pd.DataFrame:
-    return read_table(folder / "words.csv", text=["recording", "word", "speaker", "document"])
+    return read_table(folder / "words.csv", text=["recording", "word", "speaker", "document", "mark"])
 
 
 def _read_recordings(folder: Path) -> pd.DataFrame:

@@ -19,6 +19,7 @@ class Language:
     """Words whose full stop does not end a sentence."""
     header_fields: frozenset[str]
     """Words that look like a speaker's label above a transcript, as in "Nome: Maria"."""
+    fillers: tuple[str, ...]
     events: re.Pattern[str]
     """How a transcriber's note in brackets begins, as in "(risos)"."""
 
@@ -33,6 +34,7 @@ LANGUAGES = {
         header_fields=frozenset(
             {"título", "nome", "data", "idade", "sexo", "grupo", "tarefa", "arquivo", "id"}
         ),
+        fillers=("ah", "ahn", "eh", "éh", "hum", "hã"),
         events=re.compile(
             r"(ris(o|ad)|rindo|ri\b|toss|pausa|silêncio|suspir|chor|pigarr|ruído|barulho|hesita|inaudível"
             r"|incompreensível|ininteligível)",
@@ -46,6 +48,7 @@ LANGUAGES = {
         telltale_words=frozenset({"the", "and", "to", "of", "was", "that", "it", "she", "you", "is"}),
         abbreviations=frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"}),
         header_fields=frozenset({"title", "name", "date", "age", "sex", "group", "task", "file", "id"}),
+        fillers=("uh", "um", "er", "erm", "hmm", "ah"),
         events=re.compile(
             r"(laugh|chuckl|cough|(long |short )?pause|silence|sigh(s|ing)?\b|cr(y|ies)|clears|noise"
             r"|crosstalk|inaudible|unintelligible)",

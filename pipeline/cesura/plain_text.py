@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from cesura.languages import LANGUAGES, Language
-from cesura.transcript import Word, clean_text
+from cesura.transcript import Word, clean_text, mark_of, with_turn_ends
 
 # "10:30" alone may be a word, so it is a time stamp only before a label.
 _TIME_STAMP = re.compile(
@@ -29,7 +29,6 @@ _LENGTHENING = re.compile(r":{2,}")
 _MISSING_SPACE = re.compile(r"(?<=[!?;,:])(?=[^\W\d_])|(?<=[a-zà-ÿ]{2}\.)(?=[A-ZÀ-Ý])")
 _DOTTED_ABBREVIATION = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]|etc", re.IGNORECASE)
 
-_SENTENCE_MARKS = frozenset(".!?:;")
 _PUNCTUATION = ".!?:;,\"'“”„«»¿¡()[]{}/*_-•"
 _LONGEST_TITLE_WORDS = 12
 _LONGEST_FIELD_WORDS = 4
@@ -54,12 +53,9 @@ def parse_text(text: str, *, language: str) -> ParsedText:
     first = _find_speech(lines, conventions)
     turns = _split_turns(lines[first:])
     marked = [word for speaker, speech in turns for word in _read_turn(speech, speaker, conventions)]
-    # Regrouped, because a listener who only laughs does not end the speaker's turn.
-    words: list[Word] = []
-    for _, (*opening, last) in groupby(marked, key=lambda word: word.speaker):
-        words += [*opening, replace(last, boundary=True)]
     return ParsedText(
-        words=tuple(words),
+        # Regrouped, because a listener who only laughs does not end the speaker's turn.
+        words=tuple(with_turn_ends(marked)),
         has_sentence_marks=any(word.boundary for word in marked),
         title_lines=sum(map(bool, lines[:first])),
         has_doubtful_title=sum(bool(line) and not _LABEL.match(line) for line in lines[:first])
@@ -155,10 +151,15 @@ def _read_turn(speech: str, speaker: str, language: Language) -> list[Word]:
             marks = token.partition(text)[2]
             if _is_abbreviation(text, following, words, language):
                 marks = marks.removeprefix(".")
-            words.append(Word(text, speaker, boundary=not _SENTENCE_MARKS.isdisjoint(marks)))
-        elif words and not _SENTENCE_MARKS.isdisjoint(token):
-            words[-1] = replace(words[-1], boundary=True)
+            words.append(_marked(Word(text, speaker), marks))
+        elif words:
+            words[-1] = _marked(words[-1], token)
     return words
+
+
+def _marked(word: Word, punctuation: str) -> Word:
+    mark = mark_of(word.mark + punctuation)
+    return replace(word, mark=mark, boundary=mark in (".", "?"))
 
 
 def _is_event(note: re.Match[str], language: Language) -> bool:

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 _APOSTROPHES = str.maketrans("’‘ʼ´`", "'''''")
+_SENTENCE_MARKS = frozenset(".!?:;")
 _EDGE_MARKS = re.compile(r"^[\W_]+|[\W_]+$")
 
 
@@ -19,6 +22,13 @@ def plain_form(text: str) -> str:
     """A word without capitals or the marks around it, which could give a boundary away."""
     form = clean_text(text.lower())
     return _EDGE_MARKS.sub("", form) or form
+
+
+def mark_of(punctuation: str) -> str:
+    """What the punctuation after a word amounts to: "?", "." for any other sentence mark, "," or nothing."""
+    if "?" in punctuation:
+        return "?"
+    return "." if not _SENTENCE_MARKS.isdisjoint(punctuation) else "," * ("," in punctuation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,8 @@ class Word:
     start: float | None = None
     end: float | None = None
     importance: float | None = None
+    mark: str = ""
+    """The punctuation after it, as mark_of gives it."""
 
     @property
     def form(self) -> str:
@@ -63,3 +75,11 @@ class Transcript:
     def voice(self, word: Word) -> str:
         """A name for whoever says the word that is unique in the corpus."""
         return f"{self.participant}:{word.speaker}" if word.speaker else self.participant
+
+
+def with_turn_ends(words: Iterable[Word]) -> list[Word]:
+    """The last word of a turn ends a sentence, with or without a mark."""
+    closed: list[Word] = []
+    for _, (*opening, last) in groupby(words, key=lambda word: word.speaker):
+        closed += [*opening, replace(last, boundary=True)]
+    return closed

@@ -40,7 +40,7 @@ $defs:
       pool_size: *count
 
 required: [seed, corpora, demo, cinderella_audio, downloads, alignment, embeddings, folds, networks,
-  crf, alpha_step, importance]
+  crf, alpha_step, importance, encoders]
 properties:
   seed: {type: integer, minimum: 0, maximum: 1000000000}
 
@@ -177,3 +177,29 @@ properties:
         type: [object, "null"]
         propertyNames: *name
         additionalProperties: {type: string}
+
+  encoders:
+    type: object
+    additionalProperties: false
+    required: [pieces, batch_windows, precision, best, bundled]
+    properties:
+      pieces: *count
+      batch_windows: *count
+      precision: {enum: [float32, mixed_bfloat16]}
+      best: &encoder
+        type: object
+        additionalProperties: false
+        required: [pretrained, dropout, overlap, general, adapted]
+        properties:
+          pretrained: {type: string, minLength: 1}
+          dropout: *share
+          overlap: {type: integer, minimum: 0, maximum: 120}
+          general: &schedule
+            type: object
+            additionalProperties: false
+            required: [steps, learning_rate]
+            properties:
+              steps: *count
+              learning_rate: *positive
+          adapted: *schedule
+      bundled: *encoder

@@ -1,5 +1,6 @@
 """The table of words and features that every boundary model reads."""
 
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -23,7 +24,7 @@ def read_words(corpus: Path, tags: Path | None = None, prosody: Path | None = No
     """
     words = read_scored_words(corpus)
     words = words.iloc[words.groupby("document", sort=False).ngroup().argsort(kind="stable")]
-    words["form"] = words["word"].map(plain_form)
+    words["form"] = words["word"].map(cache(plain_form))
     words["last"] = ~words["document"].duplicated(keep="last") | _ends_turn(words)
     words["boundary"] = words["boundary"].astype(bool) | words["last"]
     for table, columns in [(tags, ["tag"]), (prosody, ["pause_after", *FEATURE_COLUMNS])]:

@@ -9,7 +9,9 @@ from cesura.corpora.constitution import read_constitution
 from cesura.corpora.librispeech import read_librispeech
 from cesura.corpora.listing import is_audio, list_files, pair_audio
 from cesura.corpora.narratives import read_narratives
+from cesura.corpora.nurc import read_nurc
 from cesura.corpora.problems import refuse_if_any
+from cesura.corpora.punctuated import read_earnings, read_iwslt, read_mupe, read_osce, read_swda
 from cesura.corpora.sources import fetch_files
 from cesura.corpora.switchboard import read_switchboard
 from cesura.corpora.timit import read_timit
@@ -32,6 +34,14 @@ RECIPES = {
     "librispeech": Recipe(("librispeech/utterances", "librispeech/chapters"), read_librispeech),
     "timit": Recipe(("timit",), read_timit),
     "switchboard": Recipe(("word-importance", "switchboard"), read_switchboard),
+    "mupe": Recipe(("mupe",), read_mupe),
+    "nurc": Recipe(("nurc",), read_nurc),
+    "iwslt": Recipe(("iwslt",), read_iwslt),
+    "swda": Recipe(("swda",), read_swda),
+    "earnings22": Recipe(("earnings22",), partial(read_earnings, timed=True)),
+    "earnings22_text": Recipe(("earnings22",), partial(read_earnings, timed=False)),
+    "osce": Recipe(("osce-text", "osce-audio"), read_osce),
+    "osce_text": Recipe(("osce-text",), read_osce),
 }
 
 

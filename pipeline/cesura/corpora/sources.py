@@ -23,6 +23,14 @@ _SCORED_CONVERSATIONS = (
     "2005 2191 2222 2348 2450 2565 2636 2710 2886 3044 3083 3203 3301 3324 3601 3817 4010 4021 4320 4400 "
     "4531 4721"
 )
+SCORED_CONVERSATIONS = _SCORED_CONVERSATIONS.split()
+OSCE_WITH_AUDIO = ("CAR0001", "CAR0002", "CAR0003", "CAR0004", "GAS0001", "GAS0002", "GAS0007", "MSK0001")
+_EARNINGS_CALLS = (
+    "4329526 4351517 4420696 4423872 4426736 4430051 4443920 4446796 4449269 4450488 4453085 4461799 4462231 "
+    "4463259 4466399 4466797 4467079 4468654 4468919 4469088 4469184 4469528 4469590 4469669 4469836 4470253 "
+    "4470570 4470684 4471586 4471606 4471809 4472895 4473238 4473837 4474506 4474955 4479524 4479741 4481221 "
+    "4481766"
+)
 _LIBRISPEECH_CHAPTERS = (
     "61-70970 121-127105 237-134500 260-123288 908-31957 1089-134691 1221-135766 1284-1180 1320-122612 "
     "1995-1837 2830-3979 2961-961 3570-5694 4077-13754 4446-2275 4970-29093 4992-41797 5105-28240 "
@@ -109,7 +117,7 @@ SOURCES = {
         commit="f39a78b23a6dccdbedd106e00b48c410b8739f5d",
         patterns=tuple(
             f"dataset_swb/swb_ms98_transcriptions/{number[:2]}/{number}/sw*.text"
-            for number in _SCORED_CONVERSATIONS.split()
+            for number in SCORED_CONVERSATIONS
         ),
         digest="4fa38d475c61565d4f1a9aab6e93cba8953124e7b7ffe3a358032abd7649d567",
     ),
@@ -119,6 +127,63 @@ SOURCES = {
         commit="c75355f43f593f04263f9d339b44e6a145f5041a",
         patterns=("saved_models/attn-fuse_tanh_lf_0.800000_3/prediction_da.csv",),
         digest="6ec1244a0467d9447718cbffb3c7748219c4d47dccbb2cd44db957f967894c15",
+    ),
+    "mupe": Source(
+        title="the MuPe life-story interviews",
+        repository="nilc-nlp/asr-punctuation-evaluation",
+        commit="8a190ced428e9208840c07da71d0852c11670aa3",
+        patterns=("manual_transcriptions/*.txt",),
+        digest="e98cf8849154d5087a5dc739d5c38a6ba27b0b100da8fcd512ad81349a3b12f3",
+    ),
+    "nurc": Source(
+        title="two NURC-SP recordings with prosodic boundaries",
+        repository="nilc-nlp/ProsSegue",
+        commit="9eaeeee0ca6df272bbff6dfd60e500cd22663a1e",
+        patterns=(
+            "Data/NURC/SP_DID_242_segmentado/SP_DID_242.TextGrid",
+            "Data/NURC/SP_DID_242_segmentado/SP_DID_242_concatenated.TextGrid",
+            "Data/NURC/SP_EF_156_segmentado/SP_EF_156.TextGrid",
+            "Data/NURC/SP_EF_156_segmentado/SP_EF_156_concatenated.TextGrid",
+        ),
+        digest="97c2a56c002b486a4a2173b9d252dbd2c40348c9ba504832700ba6c2f9158b29",
+    ),
+    "iwslt": Source(
+        title="the IWSLT punctuation sets",
+        repository="xashru/punctuation-restoration",
+        commit="0f32a37cc4db37a818eb22560b31010c67a63a56",
+        patterns=("data/en/dev2012", "data/en/test2011", "data/en/test2011asr"),
+        digest="67c16a5d45ad31cc57d326c493be47143957b6945b1179d7b8dd3b677a2fcf83",
+    ),
+    "swda": Source(
+        title="the Switchboard Dialogue Act transcripts",
+        repository="NathanDuran/Switchboard-Corpus",
+        commit="2aec5da98f15808d578c83328b871907b9d31f05",
+        patterns=("swda_data/train/*.txt", "swda_data/val/*.txt", "swda_data/test/*.txt"),
+        digest="ac1d48b7c841728c9c2c1bdf5c75679bbb71beb245009082b39f5119c2624e5d",
+    ),
+    "earnings22": Source(
+        title="the Earnings-22 calls",
+        repository="revdotcom/speech-datasets",
+        commit="2f1a8f00bc2bd72e57a459c7ac8dae4041e3e078",
+        patterns=tuple(
+            f"earnings22/transcripts/force_aligned_nlp_references/{call}.aligned.nlp"
+            for call in _EARNINGS_CALLS.split()
+        ),
+        digest="a4d45b6eba5670bf45e905acf2fa6055b04aeb427dc65e05ec9bfc2c200b5e67",
+    ),
+    "osce-text": Source(
+        title="the transcripts of the OSCE medical interviews",
+        repository="ovaisq/LLM-MedBillingForecast",
+        commit="08d313667aae14817afce8cf6e87ae2ae97377a1",
+        patterns=("MedData/Clean Transcripts/*.txt",),
+        digest="9a7d7c6686de5d67f1bce498ad724f0ce34212eba79724b08d78d882d5ee71fc",
+    ),
+    "osce-audio": Source(
+        title="eight recordings of the OSCE medical interviews",
+        repository="Umanagendra-M/scribex",
+        commit="b51e50ce21d261a71eaa5b626282390fa3df69ac",
+        patterns=tuple(f"data/captured_audio/{name}.mp3" for name in OSCE_WITH_AUDIO),
+        digest="e9b426f9588c7ee64355aee27e926760eb0500d7e7b50d7c80b1a05b6662c16e",
     ),
     "mfa-dictionaries": Source(
         title="Montreal Forced Aligner's dictionaries",

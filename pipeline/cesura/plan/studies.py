@@ -8,7 +8,17 @@ from cesura.plan.settings import Settings, as_path, refuse_settings
 PAPERS, DEMO = "results", "results/demo"
 
 # What the papers' study keeps in results/, beside the folders of users' corpora.
-_TAKEN_NAMES = {"demo", "corpora", "datasets", "transfers", "importance", "dictionaries", "logs", "cache"}
+_TAKEN_NAMES = {
+    "encoders",
+    "demo",
+    "corpora",
+    "datasets",
+    "transfers",
+    "importance",
+    "dictionaries",
+    "logs",
+    "cache",
+}
 
 
 def plan_studies(settings: Settings, sample: Path) -> dict[str, Study]:
@@ -52,8 +62,15 @@ def _papers(cinderella_audio: Path | None) -> Study:
             "librispeech": Corpus("en", "librispeech"),
             "timit": Corpus("en", "timit", aligner_from="librispeech"),
             "switchboard": Corpus("en", "switchboard", no_audio="Switchboard's audio is not free."),
+            "osce": Corpus("en", "osce"),
+            **{name: Corpus("pt", name, no_audio="It comes without audio.") for name in ("mupe", "nurc")},
+            **{
+                name: Corpus("en", name, no_audio="It comes without audio.")
+                for name in ("iwslt", "swda", "earnings22", "earnings22_text", "osce_text")
+            },
         },
         datasets={
+            "cinderella": Dataset("cinderella"),
             **{f"cinderella_{group}": Dataset("cinderella", group, note=cinderella) for group in groups},
             **{f"dog_{group}": Dataset("dog", group, note=dog) for group in groups},
             "constitution_l": Dataset(

@@ -1,0 +1,1 @@
+"""Fine-tuning, distilling and exporting the pretrained encoders."""

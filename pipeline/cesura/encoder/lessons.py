@@ -1,0 +1,31 @@
+"""What a teacher says of noisy text, which is all that its student learns from."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from cesura.encoder.examples import UNKNOWN, Examples
+from cesura.model.outputs import IMPORTANCE, IMPORTANCE_CLASSES, sigmoid
+
+# A teacher is sure of the texts that it learned from. Softened, its doubts show.
+_TEMPERATURE = 1.5
+
+
+def write_lessons(examples: Examples, logits: np.ndarray, teaches: Collection[str], file: Path) -> None:
+    logits = logits[examples.ends_word]
+    targets = sigmoid(logits / _TEMPERATURE)
+    targets[:, IMPORTANCE] = sigmoid(logits[:, IMPORTANCE])
+    classes = np.exp(logits[:, IMPORTANCE_CLASSES] / _TEMPERATURE)
+    targets[:, IMPORTANCE_CLASSES] = classes / classes.sum(axis=1, keepdims=True)
+    if "importance" not in teaches:
+        targets[:, IMPORTANCE:] = UNKNOWN
+    np.savez(file, pieces=examples.pieces, ends_word=examples.ends_word, targets=targets.astype(np.float16))
+
+
+def read_lessons(file: Path) -> Examples:
+    with np.load(file) as stored:
+        pieces, ends_word, of_words = stored["pieces"], stored["ends_word"], stored["targets"]
+    targets = np.full((*pieces.shape, of_words.shape[1]), UNKNOWN, np.float16)
+    targets[ends_word] = of_words
+    return Examples(pieces, targets, ends_word)

@@ -1,0 +1,36 @@
+"""The corpora of one training run, and which of their words it may learn from."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from cesura.boundaries.words import read_words
+from cesura.evaluation.folds import TEST, TRAINING, TUNING, fold_words
+
+
+@dataclass(frozen=True)
+class Text:
+    name: str
+    corpus: Path
+    teaches: tuple[str, ...] = ()
+    """Any of sentence, clause, marks and importance. A text that teaches nothing is only read."""
+    share: float = 0
+    """Its weight among the texts that are trained on."""
+    lesson_share: float = 0
+    """Its weight in what a teacher labels for its student."""
+    scored: bool = False
+    """Whether the outputs for its unseen words are kept."""
+    folds: Path | None = None
+    """Without folds, a recording's group names its part, and any other group is the test part."""
+    fold: int | None = None
+    """None is the first fold, with its test part added to its training part."""
+    prosody: Path | None = None
+
+    def read(self, *, with_prosody: bool = False) -> pd.DataFrame:
+        """The words as read_words gives them, each with its `part`."""
+        words = read_words(self.corpus, prosody=self.prosody if with_prosody else None)
+        if self.folds is None:
+            return words.assign(part=words["group"].where(words["group"].isin([TRAINING, TUNING]), TEST))
+        fold = dict(fold_words(words, self.folds))[self.fold or 1]
+        return fold if self.fold else fold.replace({"part": {TEST: TRAINING}})

@@ -1,0 +1,128 @@
+from cesura.plan import encoders
+from cesura.plan.encoders import BEST, BUNDLED, GENERAL, PRETRAINED, RELEASE, run_folder, texts_of, training_of
+
+ADAPTED_RUNS = [*encoders.fold_runs(config), *encoders.random_runs(config), RELEASE]
+
+
+wildcard_constraints:
+    size=one_of([BEST, BUNDLED]),
+    run=one_of([GENERAL, *ADAPTED_RUNS]),
+
+
+def text_files(*fields):
+    return lambda wildcards: [
+        text[field] for text in texts_of(wildcards.run) for field in fields if text.get(field)
+    ]
+
+
+def starting_network(size):
+    return lambda wildcards: f"{run_folder(size, PRETRAINED if wildcards.run == GENERAL else GENERAL)}/network"
+
+
+def run_seed(wildcards):
+    return config["seed"] + [GENERAL, *ADAPTED_RUNS].index(wildcards.run)
+
+
+def lesson_windows(wildcards):
+    schedule = training_of(config, BUNDLED, wildcards.run)["schedule"]
+    return schedule["steps"] * schedule["batch_windows"]
+
+
+rule fetch_encoder:
+    """A pretrained encoder, with only the pieces that Portuguese and English need."""
+    input:
+        corpora=expand("{{root}}/corpora/{corpus}/text", corpus=encoders.GENERAL_CORPORA),
+        dictionaries=expand("{{root}}/dictionaries/{language}.dict", language=["pt", "en"]),
+    output:
+        network=directory("{root}/encoders/{size}/pretrained/network"),
+    log:
+        "{root}/logs/fetch_encoder/{size}.log",
+    benchmark:
+        "{root}/logs/fetch_encoder/{size}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        call="encoder.pretrained:fetch_encoder",
+        settings=lambda wildcards: {
+            "name": config["encoders"][wildcards.size]["pretrained"],
+            "pieces": config["encoders"]["pieces"],
+        },
+    script:
+        STEP
+
+
+rule fine_tune_encoder:
+    """One run of the best model: its network, its outputs for unseen words, and its student's lessons."""
+    input:
+        text_files("corpus", "folds"),
+        start=starting_network(BEST),
+    output:
+        network=directory("{root}/encoders/best/{run}/network"),
+        outputs=directory("{root}/encoders/best/{run}/outputs"),
+        lessons="{root}/encoders/best/{run}/lessons.npz",
+    log:
+        "{root}/logs/fine_tune_encoder/{run}.log",
+    benchmark:
+        "{root}/logs/fine_tune_encoder/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    params:
+        call="encoder.train:fine_tune",
+        settings=lambda wildcards: {
+            "texts": texts_of(wildcards.run),
+            "training": training_of(config, BEST, wildcards.run),
+            "lesson_windows": lesson_windows(wildcards),
+            "seed": run_seed(wildcards),
+        },
+    script:
+        STEP
+
+
+rule distil_encoder:
+    """One run of the bundled recipe, taught by the same run of the best model."""
+    input:
+        start=starting_network(BUNDLED),
+        lessons="{root}/encoders/best/{run}/lessons.npz",
+    output:
+        network=directory("{root}/encoders/bundled/{run}/network"),
+    log:
+        "{root}/logs/distil_encoder/{run}.log",
+    benchmark:
+        "{root}/logs/distil_encoder/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    params:
+        call="encoder.train:distil",
+        settings=lambda wildcards: {
+            "training": training_of(config, BUNDLED, wildcards.run),
+            "quantise": wildcards.run != GENERAL,
+            "seed": run_seed(wildcards),
+        },
+    script:
+        STEP
+
+
+rule read_texts:
+    """The 8-bit network's outputs for unseen words."""
+    input:
+        text_files("corpus", "folds"),
+        network="{root}/encoders/bundled/{run}/network",
+    output:
+        outputs=directory("{root}/encoders/bundled/{run}/outputs"),
+    log:
+        "{root}/logs/read_texts/{run}.log",
+    benchmark:
+        "{root}/logs/read_texts/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    params:
+        call="encoder.scoring:read_texts",
+        settings=lambda wildcards: {
+            "texts": texts_of(wildcards.run),
+            "overlap": config["encoders"][BUNDLED]["overlap"],
+        },
+    script:
+        STEP
