@@ -136,6 +136,10 @@ encoders:
   batch_windows: 32
   # Of training. float32 is faster on a processor without bfloat16 instructions.
   precision: mixed_bfloat16
+  # A boundary or a mark is placed from this probability on. F1 peaks near half of its own value.
+  threshold: 0.45
+  # By language: 0 ends sentences as people punctuate, and 1 as the clinical narratives are segmented.
+  clause_shares: {pt: 1, en: 0}
   best:
     # A name on huggingface.co or a folder. Both encoders must have XLM-R's vocabulary.
     pretrained: FacebookAI/xlm-roberta-large

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from cesura.errors import CesuraError
-from cesura.files import read_table, read_text, write_table
+from cesura.files import read_table, write_table
+from cesura.text_files import read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

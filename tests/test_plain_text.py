@@ -26,10 +26,10 @@ def turns(text):
         ("ela caiu e\nele riu.", "ela caiu e ele riu|"),
         ('Ele gritou "pare!" Ela (a mãe) parou.', "Ele gritou pare| Ela a mãe parou|"),
         ("Foi pra casa.Depois comeu,bebeu.", "Foi pra casa| Depois comeu bebeu|"),
-        ("O Dr. Silva e Maria J. Souza vieram.", "O Dr Silva e Maria J Souza vieram|"),
-        ("Tinha pão etc. e tal etc. Ela comeu.", "Tinha pão etc e tal etc| Ela comeu|"),
+        ("O Dr. Silva e Maria J. Souza vieram.", "O Dr. Silva e Maria J. Souza vieram|"),
+        ("Tinha pão etc. e tal etc. Ela comeu.", "Tinha pão etc. e tal etc| Ela comeu|"),
         ("Deu R$ 1.020,50 às 10:30 do 1º dia, 5 %.", "Deu R$ 1.020,50 às 10:30 do 1º dia 5 %|"),
-        ("e:: ela... mui::to … ca/ ca- caiu — né...? é.", "e ela muito ca ca caiu né| é|"),
+        ("e:: ela... mui::to … ca/ ca- caiu — né...? é.", "e:: ela mui::to ca/ ca- caiu né| é|"),
         ("Ela ((riu muito.)) caiu (RISO) e [tosse] foi (risos) (2.5). Fim.", "Ela caiu e foi| Fim|"),
         ("Digite =cmd e <script> e $(x).", "Digite =cmd e <script> e $(x)|"),
         ("", ""),
@@ -41,13 +41,16 @@ def test_words_and_sentence_ends(text, expected):
 
 def test_english_abbreviations_do_not_end_a_sentence():
     text = "Mr. Li left the U.S. at 9 a.m. So did I. It's 'fine'."
-    assert sentences(text, "en") == "Mr Li left the U.S at 9 a.m| So did I| It's fine|"
+    assert sentences(text, "en") == "Mr. Li left the U.S. at 9 a.m| So did I| It's fine|"
 
 
 def test_invisible_differences_give_the_same_words():
     clean = "O avô bebeu um copo d'água.\nDepois saiu.\n"
     messy = unicodedata.normalize("NFD", "\ufeffO avô be\u00adbeu um\u00a0copo d’água.\r\nDepois saiu.\r\n")
-    assert parse_text(messy, language="pt") == parse_text(clean, language="pt")
+    first, second = (parse_text(text, language="pt").words for text in (messy, clean))
+    assert [(w.form, w.boundary) for w in first] == [(w.form, w.boundary) for w in second]
+    assert [word.text for word in first[1:3]] == ["avo\u0302", "be\u00adbeu"]
+    assert first[5].text == "d’a\u0301gua"
 
 
 @pytest.mark.parametrize(
@@ -134,3 +137,20 @@ def test_a_short_first_turn_is_not_a_header():
 
 def test_a_time_that_starts_a_line_is_a_word():
     assert sentences("Ela saiu às\n10:30 da noite.") == "Ela saiu às 10:30 da noite|"
+
+
+def test_each_word_has_its_mark():
+    words = parse_text('Bom, ela foi? "Foi!" disse ele , rindo', language="pt").words
+    assert [word.mark for word in words] == [",", "", "?", ".", "", ",", ""]
+
+
+@pytest.mark.parametrize("header", ["Nome: Maria\nIdade: 72\n\n", "Cinderela\n\n"])
+def test_a_header_above_unpunctuated_turns_is_left_out(header):
+    assert turns(f"{header}E: conte\nP: era uma vez") == [("E", "conte"), ("P", "era uma vez")]
+
+
+@given(st.text(alphabet='aé\u0301’1 \n.,?"()$-…', max_size=40))
+def test_nothing_that_was_typed_around_the_words_is_lost(rest):
+    text = f"era {rest}"
+    words = parse_text(text, language="pt", find_title=False).words
+    assert "".join("".join(word.typed for word in words).split()) == "".join(text.split())

@@ -1,11 +1,13 @@
 """The `cesura` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import argparse
-import json
-import math
+import io
+import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from cesura.errors import CesuraError
 
@@ -15,33 +17,106 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="cesura", description="Sentences, prosody and important words in speech."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    evaluate = commands.add_parser(
-        "evaluate",
-        help="measure how well two people's importance scores agree",
-        description="Lin's concordance between two people's importance scores for the same words.",
-    )
-    sheet = "a CSV file with the columns word and importance, and optionally conversation and utterance"
-    evaluate.add_argument("first", type=Path, help=sheet)
-    evaluate.add_argument("second", type=Path, help="the other person's file")
-    evaluate.add_argument("--format", choices=["text", "json"], default="text")
-    evaluate.set_defaults(run=_evaluate)
-
+    for add in (_add_segment, _add_importance, _add_train, _add_evaluate):
+        add(commands)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
-        print(options.run(options))
-    except CesuraError as error:
+        print(pkgutil.resolve_name(f"cesura.commands.{options.run}")(options), flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (CesuraError, OSError) as error:
         print(f"cesura: {error}", file=sys.stderr)
         return 1
     return 0
 
 
-def _evaluate(options: argparse.Namespace) -> str:
-    from cesura.importance.agreement import measure_agreement
+def _add_segment(commands: Any) -> None:
+    command = _add_command(commands, "segment", "text:segment", "find the sentences of a transcript")
+    _add_text_options(command)
+    command.add_argument("--audio", type=Path, help="the recording, to use its pauses, F0 and intensity")
+    command.add_argument("--resegment", action="store_true", help="ignore the sentence marks that were typed")
+    command.add_argument("--punctuate", action="store_true", help="add commas, periods and question marks")
 
-    measured = measure_agreement(options.first, options.second)
-    figures = {name: None if math.isnan(value) else round(value, 4) for name, value in measured.items()}
-    if options.format == "json":
-        return json.dumps(figures)
-    return "\n".join(
-        f"{name:<22}{'undefined' if value is None else value}" for name, value in figures.items()
+
+def _add_importance(commands: Any) -> None:
+    summary = "score how much each word matters, from 0 to 1 (unvalidated in Portuguese)"
+    _add_text_options(_add_command(commands, "importance", "text:importance", summary))
+
+
+def _add_train(commands: Any) -> None:
+    command = _add_command(commands, "train", "train:train", "adapt a model to your punctuated transcripts")
+    command.add_argument("folder", type=Path, help="punctuated .txt transcripts of two people or more")
+    command.add_argument("--out", type=Path, required=True, help="a new folder for the model")
+    command.add_argument(
+        "--encoder",
+        metavar="NAME",
+        help="for other languages: a pretrained encoder to download from huggingface.co, or its folder",
     )
+    command.add_argument(
+        "--epochs", type=_positive, default=4, help="passes over the transcripts (default: 4)"
+    )
+    command.add_argument("--seed", type=_positive, default=1)
+    command.add_argument(
+        "--participant", metavar="REGEX", help="the part of a file's name that says who speaks"
+    )
+    _add_speakers_option(command)
+
+
+def _add_evaluate(commands: Any) -> None:
+    summary = (
+        "score a model against your own boundaries, or two people's importance scores against each other"
+    )
+    command = _add_command(commands, "evaluate", "evaluate:evaluate", summary)
+    command.add_argument(
+        "first",
+        type=Path,
+        metavar="FOLDER|SHEET",
+        help="punctuated .txt transcripts, or a CSV file with the columns word and importance",
+    )
+    command.add_argument("second", type=Path, nargs="?", metavar="SHEET", help="the other person's CSV file")
+    command.add_argument(
+        "--group",
+        action="append",
+        default=[],
+        metavar="NAME=PATTERN",
+        help="a group's files, such as 'mci=patients/*.txt' (default: each subfolder is a group)",
+    )
+    _add_speakers_option(command)
+    _add_format_option(command)
+
+
+def _add_command(commands: Any, name: str, run: str, summary: str) -> argparse.ArgumentParser:
+    command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    command.add_argument("--lang", type=str.lower, help="pt, en or your own model's (default: from the text)")
+    command.add_argument(
+        "--model", type=Path, help="a folder from `cesura train` (default: the bundled model)"
+    )
+    command.set_defaults(run=run)
+    return command
+
+
+def _add_text_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("file", metavar="FILE", help="a plain-text transcript, or - for the standard input")
+    _add_format_option(command)
+
+
+def _add_format_option(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--format", type=str.lower, choices=["text", "csv", "json"], default="text")
+
+
+def _add_speakers_option(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--other-speakers",
+        nargs="*",
+        metavar="LABEL",
+        help="in dialogues, the labels to leave out, such as the examiner's; with none, everyone counts",
+    )
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**31:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

@@ -4,7 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_TIMES_LIKELIER, _FEWEST_TELLTALES = 3, 5
+_TIMES_LIKELIER, _FEWEST_TELLTALES, _LEAST_TELLTALE_SHARE = 3, 5, 0.1
+
+# Words that Spanish shares are left out, so that it is not taken for Portuguese.
+_PORTUGUESE_WORDS = (
+    "e é não nao uma ela ele eles elas com em na nas ao aos à às da dela dele deles eu você voce meu minha "
+    "seu sua isso isto esse essa aí então entao né muito muita foi tinha tem estava tava ficou depois quando "
+    "mais também pra pro pelo pela já só lá agora assim ou os dia bom sim coisa fazer são vai menino menina"
+)
+_ENGLISH_WORDS = (
+    "the and to of was that it she you is i we they his her my your this with have had has not but what when "
+    "there were are be at on in then so it's i'm don't didn't that's will would can from about up out went "
+    "yes yeah well just know think how why who where our them him did get got very good hello thank"
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +41,7 @@ LANGUAGES = {
         spacy_model="pt_core_news_md",
         espeak_voice="pt-br",
         number_locale="pt_BR",
-        telltale_words=frozenset({"de", "que", "e", "não", "uma", "ela", "ele", "com", "para", "é"}),
+        telltale_words=frozenset(_PORTUGUESE_WORDS.split()),
         abbreviations=frozenset({"sr", "sra", "srta", "dr", "dra", "prof", "profa", "art", "arts", "av"}),
         header_fields=frozenset(
             {"título", "nome", "data", "idade", "sexo", "grupo", "tarefa", "arquivo", "id"}
@@ -45,7 +57,7 @@ LANGUAGES = {
         spacy_model="en_core_web_md",
         espeak_voice="en-us",
         number_locale="en",
-        telltale_words=frozenset({"the", "and", "to", "of", "was", "that", "it", "she", "you", "is"}),
+        telltale_words=frozenset(_ENGLISH_WORDS.split()),
         abbreviations=frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"}),
         header_fields=frozenset({"title", "name", "date", "age", "sex", "group", "task", "file", "id"}),
         fillers=("uh", "um", "er", "erm", "hmm", "ah"),
@@ -58,8 +70,23 @@ LANGUAGES = {
 }
 
 
+_UNDESCRIBED = Language("", "", "", frozenset(), frozenset(), frozenset(), (), re.compile("(?!)"))
+
+
+def describe(language: str) -> Language:
+    """A language that only a user's own model knows has no conventions."""
+    return LANGUAGES.get(language, _UNDESCRIBED)
+
+
 def likelier_language(forms: Sequence[str], stated: str) -> str | None:
     """Another language that these lower-case words are clearly in, if there is one."""
+    found = detect_language(forms, _FEWEST_TELLTALES)
+    return found if stated in LANGUAGES and found != stated else None
+
+
+def detect_language(forms: Sequence[str], fewest_telltales: int = 2) -> str | None:
+    """The language that these lower-case words are clearly in, if there is one."""
     counts = {name: sum(form in each.telltale_words for form in forms) for name, each in LANGUAGES.items()}
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] >= max(_FEWEST_TELLTALES, _TIMES_LIKELIER * counts[stated]) else None
+    best, second = sorted(counts, key=counts.__getitem__, reverse=True)[:2]
+    needed = max(fewest_telltales, _TIMES_LIKELIER * counts[second], _LEAST_TELLTALE_SHARE * len(forms))
+    return best if counts[best] >= needed else None

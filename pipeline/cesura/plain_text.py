@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from cesura.languages import LANGUAGES, Language
-from cesura.transcript import Word, clean_text, mark_of, with_turn_ends
+from cesura.languages import Language, describe
+from cesura.transcript import Word, mark_of, with_turn_ends
+from cesura.typed_text import TypedText
 
 # "10:30" alone may be a word, so it is a time stamp only before a label.
 _TIME_STAMP = re.compile(
@@ -25,8 +26,10 @@ _LABEL = re.compile(
 _NOTE = re.compile(r"\(\([^()]*\)\)|\[[^][]*\]|(?<![\w$])\((?P<parenthesised>[^()]*)\)(?!\w)")
 _PAUSE = re.compile(r"\.{2,}|(?:\. ){2,}\.|…|--+|[—–]")
 _LENGTHENING = re.compile(r":{2,}")
+_STRETCH = "~"
+"""Stands in for the colons of a lengthened sound, which end no sentence."""
 # "casa,depois" and "casa.Depois" are two words; "20,00", "U.S" and "site.com" are one.
-_MISSING_SPACE = re.compile(r"(?<=[!?;,:])(?=[^\W\d_])|(?<=[a-zà-ÿ]{2}\.)(?=[A-ZÀ-Ý])")
+_TOKEN = re.compile(r"\S+?(?=\s|$|(?<=[!?;,:])[^\W\d_]|(?<=[a-zà-ÿ]{2}\.)[A-ZÀ-Ý])")
 _DOTTED_ABBREVIATION = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]|etc", re.IGNORECASE)
 
 _PUNCTUATION = ".!?:;,\"'“”„«»¿¡()[]{}/*_-•"
@@ -46,12 +49,16 @@ class ParsedText:
     """Whether so many of those lines have no label that they may be speech without its marks."""
 
 
-def parse_text(text: str, *, language: str) -> ParsedText:
-    """The marks . ? ! : and ; end a sentence. A line break does not."""
-    conventions = LANGUAGES[language]
-    lines = [_TIME_STAMP.sub("", line).strip() for line in clean_text(text).splitlines()]
-    first = _find_speech(lines, conventions)
-    turns = _split_turns(lines[first:])
+def parse_text(text: str, *, language: str, find_title: bool = True) -> ParsedText:
+    """The marks . ? ! : and ; end a sentence. A line break does not.
+
+    Without `find_title`, only what stands above a header field or a speaker's label is left out.
+    """
+    conventions = describe(language)
+    typed_lines = [_without_time_stamp(TypedText.of(line)) for line in text.splitlines()]
+    lines = [line.clean for line in typed_lines]
+    first = _find_speech(lines, conventions, find_title)
+    turns = _split_turns(typed_lines[first:])
     marked = [word for speaker, speech in turns for word in _read_turn(speech, speaker, conventions)]
     return ParsedText(
         # Regrouped, because a listener who only laughs does not end the speaker's turn.
@@ -63,15 +70,23 @@ def parse_text(text: str, *, language: str) -> ParsedText:
     )
 
 
-def _find_speech(lines: Sequence[str], language: Language) -> int:
-    """The first line that is not a title. Only in punctuated text does a title stand out."""
-    last_sentence = max((i for i, line in enumerate(lines) if re.search(r"[.!?](?!\d)", line)), default=0)
+def _without_time_stamp(line: TypedText) -> TypedText:
+    stamp = _TIME_STAMP.match(line.clean)
+    return line.after(stamp.end() if stamp else 0)
+
+
+def _find_speech(lines: Sequence[str], language: Language, find_title: bool) -> int:
+    """The first line that is not a title. Only in punctuated text does a title stand out by itself."""
+    marked = (i for i, line in enumerate(lines) if re.search(r"[.!?](?!\d)", line))
+    last_sentence = max(marked, default=0) if find_title else 0
     width = max(map(len, lines), default=0)
     header = _header_lines(lines, language)
-    for index in range(last_sentence):
-        if lines[index] and index not in header and not _is_title(lines[index], lines[index + 1], width):
+    filled = [index for index, line in enumerate(lines) if line]
+    for index, following in pairwise(filled):
+        may_be_title = index < last_sentence or (index == filled[0] and _LABEL.match(lines[following]))
+        if index not in header and not (may_be_title and _is_title(lines[index], lines[index + 1], width)):
             return index
-    return last_sentence
+    return filled[-1] if filled else 0
 
 
 def _header_lines(lines: Sequence[str], language: Language) -> set[int]:
@@ -103,26 +118,28 @@ def _is_title(line: str, following: str, width: int) -> bool:
     return not following or bool(_LABEL.match(following)) or was_not_wrapped
 
 
-def _split_turns(lines: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _split_turns(lines: Sequence[TypedText]) -> Iterator[tuple[str, TypedText]]:
     """Each speaker with all that they say until another one speaks."""
-    opening = _LABEL.match(lines[0]) if lines else None
-    counts = _count_labels(lines)
-    speaker, speech = "", list[str]()
+    opening = _LABEL.match(lines[0].clean) if lines else None
+    counts = _count_labels([line.clean for line in lines])
+    takes_turns = any(count > 1 and name[0].isupper() for name, count in counts.items())
+    speaker, speech = "", list[TypedText]()
     for line in lines:
-        label = _LABEL.match(line)
-        if label and _names_a_speaker(label, opening, counts):
-            line = line[label.end() :]
+        label = _LABEL.match(line.clean)
+        if label and _names_a_speaker(label, opening, counts, takes_turns):
+            line = line.after(label.end())
             if _name(label) != speaker:
-                yield speaker, " ".join(speech)
+                yield speaker, TypedText.join(speech)
                 speaker, speech = _name(label), []
         speech.append(line)
-    yield speaker, " ".join(speech)
+    yield speaker, TypedText.join(speech)
 
 
-def _names_a_speaker(label: re.Match[str], opening: re.Match[str] | None, counts: Counter[str]) -> bool:
+def _names_a_speaker(
+    label: re.Match[str], opening: re.Match[str] | None, counts: Counter[str], takes_turns: bool
+) -> bool:
     """A line that starts "Resultado:" or "disse:" is speech, unless the text is laid out in turns."""
     name = _name(label)
-    takes_turns = any(count > 1 and other[0].isupper() for other, count in counts.items())
     if label.lastgroup == "dashed":  # "E - então" may be a word and a dash, but "P - então" is not.
         opens_alike = opening is not None and opening.lastgroup == "dashed" and len(counts) > 1
         return counts[name] > 1 or opens_alike or bool(re.fullmatch(r"[^AEIO]\d*", name))
@@ -141,25 +158,41 @@ def _name(label: re.Match[str]) -> str:
     return next(filter(None, label.groups()))
 
 
-def _read_turn(speech: str, speaker: str, language: Language) -> list[Word]:
-    speech = _NOTE.sub(lambda note: " " if _is_event(note, language) else note[0], speech)
-    tokens = _MISSING_SPACE.sub(" ", _PAUSE.sub(" ", _LENGTHENING.sub("", speech))).split()
+def _read_turn(speech: TypedText, speaker: str, language: Language) -> list[Word]:
+    # Whatever is not speech is blanked, not removed, so that every word keeps its place in the source.
+    spoken = _NOTE.sub(lambda note: _blank(note) if _is_event(note, language) else note[0], speech.clean)
+    spoken = _LENGTHENING.sub(lambda colons: _STRETCH * len(colons[0]), _PAUSE.sub(_blank, spoken))
+    tokens = list(_TOKEN.finditer(spoken))
     words: list[Word] = []
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+    spans: list[tuple[int, int]] = []
+    for match, following in zip(tokens, [*(token[0] for token in tokens[1:]), ""], strict=False):
+        token = match[0]
         if any(map(str.isalnum, token)) or token.strip(_PUNCTUATION) in {"%", "&", "$", "§"}:
             text = _strip_punctuation(token)
-            marks = token.partition(text)[2]
-            if _is_abbreviation(text, following, words, language):
-                marks = marks.removeprefix(".")
-            words.append(_marked(Word(text, speaker), marks))
+            opening, _, marks = token.partition(text)
+            if marks.startswith(("-", "/")) or (
+                marks.startswith(".") and _is_abbreviation(text, following, words, language)
+            ):
+                text, marks = text + marks[0], marks[1:]
+            start = match.start() + len(opening)
+            spans.append((start, start + len(text)))
+            words.append(_marked(Word(speech.typed(*spans[-1]), speaker), marks))
         elif words:
             words[-1] = _marked(words[-1], token)
-    return words
+
+    # An opening quote goes with the word that it touches, and all else with the word before.
+    cuts = [speech.clean.rfind(" ", end, start) + 1 or start for (_, end), (start, _) in pairwise(spans)]
+    pieces = (speech.typed(*piece) for piece in pairwise([0, *cuts, len(spoken)]))
+    return [replace(word, typed=" ".join(piece.split())) for word, piece in zip(words, pieces, strict=False)]
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _marked(word: Word, punctuation: str) -> Word:
     mark = mark_of(word.mark + punctuation)
-    return replace(word, mark=mark, boundary=mark in (".", "?"))
+    return replace(word, mark=mark, boundary=mark in (".", "?")) if mark else word
 
 
 def _is_event(note: re.Match[str], language: Language) -> bool:

@@ -3,24 +3,29 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 from pathlib import Path
+
+PERSON, TURN, MODEL = "person", "turn", "model"
 
 _APOSTROPHES = str.maketrans("’‘ʼ´`", "'''''")
 _SENTENCE_MARKS = frozenset(".!?:;")
+_LENGTHENING = re.compile(r":{2,}")
 _EDGE_MARKS = re.compile(r"^[\W_]+|[\W_]+$")
 
 
 def clean_text(text: str) -> str:
     """Without the differences that nobody sees: decomposed accents, curly apostrophes and soft hyphens."""
+    if text.isalnum():
+        return unicodedata.normalize("NFC", text)
     visible = "".join(character for character in text if unicodedata.category(character) != "Cf")
     return unicodedata.normalize("NFC", visible.translate(_APOSTROPHES))
 
 
 def plain_form(text: str) -> str:
     """A word without capitals or the marks around it, which could give a boundary away."""
-    form = clean_text(text.lower())
+    form = _LENGTHENING.sub("", clean_text(text.lower())) or text
     return _EDGE_MARKS.sub("", form) or form
 
 
@@ -52,11 +57,41 @@ class Word:
     importance: float | None = None
     mark: str = ""
     """The punctuation after it, as mark_of gives it."""
+    typed: str = field(default="", compare=False)
+    """As typed, with the punctuation and notes around it. Empty where that is just `text`."""
+    pause_after: float | None = None
+    boundary_probability: float | None = None
+    boundary_source: str = ""
+    """Who put the boundary here: PERSON, TURN or MODEL. Empty where there is none, or it is not known."""
+    comma_probability: float | None = None
+    question_probability: float | None = None
 
     @property
     def form(self) -> str:
         """The only spelling that features may be computed from."""
         return plain_form(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    words: tuple[Word, ...]
+
+    @property
+    def text(self) -> str:
+        """As typed, on one line."""
+        return " ".join(word.typed or word.text for word in self.words)
+
+    @property
+    def speaker(self) -> str:
+        return self.words[0].speaker
+
+    @property
+    def start(self) -> float | None:
+        return self.words[0].start
+
+    @property
+    def end(self) -> float | None:
+        return self.words[-1].end
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +102,21 @@ class Transcript:
     """Unique in its corpus, and usable as a relative path."""
     language: str
     words: tuple[Word, ...]
-    participant: str
+    participant: str = ""
     """The person or conversation recorded. Recordings that share it are never split between folds."""
     group: str = ""
     audio: Path | None = None
+    notes: tuple[str, ...] = ()
+    """What a reader of the results must know, such as that its importance scores are unvalidated."""
+    importance_validated: bool = False
+    """Whether the scores' model was tested against people's scores in this language."""
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        ends = [
+            after for after, word in enumerate(self.words, 1) if word.boundary or after == len(self.words)
+        ]
+        return tuple(Sentence(self.words[start:end]) for start, end in pairwise([0, *ends]))
 
     def voice(self, word: Word) -> str:
         """A name for whoever says the word that is unique in the corpus."""
@@ -81,5 +127,5 @@ def with_turn_ends(words: Iterable[Word]) -> list[Word]:
     """The last word of a turn ends a sentence, with or without a mark."""
     closed: list[Word] = []
     for _, (*opening, last) in groupby(words, key=lambda word: word.speaker):
-        closed += [*opening, replace(last, boundary=True)]
+        closed += [*opening, last if last.boundary else replace(last, boundary=True, boundary_source=TURN)]
     return closed

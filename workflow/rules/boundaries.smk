@@ -33,8 +33,8 @@ rule train_model:
     benchmark:
         "{root}/logs/train_model/{dataset}/{architecture}-{features}.tsv"
     wildcard_constraints:
-        architecture="rcnn|cnn|rnn|mlp|crf|joint",
-        features=r"embeddings(\+pos)?|pos|prosody|words\+pos|(words|embeddings)\+pos\+prosody",
+        architecture="rcnn|cnn|rnn|mlp|crf|joint|encoder",
+        features=r"embeddings(\+pos)?|pos|prosody|words(\+pos)?|(words|embeddings)\+pos\+prosody",
     conda:
         ENVIRONMENT
     params:
@@ -58,7 +58,7 @@ rule search_alpha:
     benchmark:
         "{root}/logs/search_alpha/{dataset}/{architecture}-{features}.tsv"
     wildcard_constraints:
-        architecture="rcnn|cnn|rnn|mlp|crf|joint",
+        architecture="rcnn|cnn|rnn|mlp|crf|joint|encoder",
         features=r"[a-z+]+",
     conda:
         ENVIRONMENT
@@ -126,7 +126,7 @@ rule write_table:
     benchmark:
         "{root}/logs/write_table/{table}.tsv"
     wildcard_constraints:
-        table="table[345]",
+        table="table[345]|adapted",
     conda:
         ENVIRONMENT
     params:

@@ -167,7 +167,7 @@ def model_settings(wildcards):
     return {
         "architecture": "rcnn" if architecture == "joint" else architecture,
         "features": features,
-        "settings": config["crf"] if architecture == "crf" else network,
+        "settings": {"crf": config["crf"], "encoder": {}}.get(architecture, network),
         "seed": config["seed"],
     }
 
@@ -207,7 +207,7 @@ def rows(wildcards):
 
 
 def predictions(wildcards):
-    if (table := wildcards.get("table") or "importance") not in study(wildcards).tables:
+    if not getattr(study(wildcards), table := wildcards.get("table") or "importance"):
         sys.exit(
             f"{wildcards.root} has no {table}.csv. Its tables are: {', '.join(study(wildcards).tables)}."
         )

@@ -1,5 +1,15 @@
 from cesura.plan import encoders
-from cesura.plan.encoders import BEST, BUNDLED, GENERAL, PRETRAINED, RELEASE, run_folder, texts_of, training_of
+from cesura.plan.benchmarks import benchmark_rows
+from cesura.plan.encoders import (
+    BEST,
+    BUNDLED,
+    GENERAL,
+    PRETRAINED,
+    RELEASE,
+    run_folder,
+    texts_of,
+    training_of,
+)
 
 ADAPTED_RUNS = [*encoders.fold_runs(config), *encoders.random_runs(config), RELEASE]
 
@@ -16,7 +26,9 @@ def text_files(*fields):
 
 
 def starting_network(size):
-    return lambda wildcards: f"{run_folder(size, PRETRAINED if wildcards.run == GENERAL else GENERAL)}/network"
+    return (
+        lambda wildcards: f"{run_folder(size, PRETRAINED if wildcards.run == GENERAL else GENERAL)}/network"
+    )
 
 
 def run_seed(wildcards):
@@ -123,6 +135,124 @@ rule read_texts:
         settings=lambda wildcards: {
             "texts": texts_of(wildcards.run),
             "overlap": config["encoders"][BUNDLED]["overlap"],
+        },
+    script:
+        STEP
+
+
+rule calibrate_model:
+    """One run's calibration and its fusion with prosody."""
+    input:
+        text_files("corpus", "folds", "prosody"),
+        outputs="{root}/encoders/{size}/{run}/outputs",
+    output:
+        description=directory("{root}/encoders/{size}/{run}/description"),
+    log:
+        "{root}/logs/calibrate_model/{size}/{run}.log",
+    benchmark:
+        "{root}/logs/calibrate_model/{size}/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        call="encoder.calibrate:calibrate_model",
+        settings=lambda wildcards: {
+            "texts": encoders.tested_texts(config, wildcards.run),
+            "encoder": config["encoders"][wildcards.size]["pretrained"],
+            "overlap": config["encoders"][wildcards.size]["overlap"],
+            "threshold": config["encoders"]["threshold"],
+            "clause_shares": config["encoders"]["clause_shares"],
+            "seed": run_seed(wildcards),
+        },
+    script:
+        STEP
+
+
+rule predict_tests:
+    """One run's predictions for its test words."""
+    input:
+        text_files("corpus", "folds", "prosody"),
+        outputs="{root}/encoders/{size}/{run}/outputs",
+        description=lambda wildcards: (
+            [] if wildcards.run in encoders.random_runs(config) else rules.calibrate_model.output.description
+        ),
+    output:
+        predictions=directory("{root}/encoders/{size}/{run}/predictions"),
+    log:
+        "{root}/logs/predict_tests/{size}/{run}.log",
+    benchmark:
+        "{root}/logs/predict_tests/{size}/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        call="encoder.predict:predict_tests",
+        settings=lambda wildcards: {
+            "texts": encoders.tested_texts(config, wildcards.run),
+            "seed": run_seed(wildcards),
+        },
+    script:
+        STEP
+
+
+rule predict_with_word_cues:
+    """The baseline for boundaries from text."""
+    input:
+        text_files("corpus", "folds"),
+    output:
+        predictions=directory("{root}/encoders/word_cues/{run}/predictions"),
+    log:
+        "{root}/logs/predict_with_word_cues/{run}.log",
+    benchmark:
+        "{root}/logs/predict_with_word_cues/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        call="encoder.word_cues:predict_with_word_cues",
+        settings=lambda wildcards: {"families": encoders.baseline_texts(wildcards.run)},
+    script:
+        STEP
+
+
+rule assemble_model:
+    """A folder that --model takes. The package ships a copy of the bundled one."""
+    input:
+        network="{root}/encoders/{size}/release/network",
+        description="{root}/encoders/{size}/release/description",
+    output:
+        model=directory("{root}/models/{size}"),
+    log:
+        "{root}/logs/assemble_model/{size}.log",
+    benchmark:
+        "{root}/logs/assemble_model/{size}.tsv"
+    wildcard_constraints:
+        root=PAPERS,
+    conda:
+        ENVIRONMENT
+    params:
+        call="encoder.calibrate:assemble_model",
+    script:
+        STEP
+
+
+rule write_benchmarks:
+    """Both models on every test."""
+    input:
+        sorted({str(Path(file).parent) for row in benchmark_rows(config) for file in row["files"]}),
+    output:
+        table="{root}/benchmarks.csv",
+    log:
+        "{root}/logs/write_benchmarks.log",
+    benchmark:
+        "{root}/logs/write_benchmarks.tsv"
+    wildcard_constraints:
+        root=PAPERS,
+    conda:
+        ENVIRONMENT
+    params:
+        call="evaluation.benchmarks:write_benchmarks",
+        settings={
+            "rows": benchmark_rows(config),
+            "threshold": config["encoders"]["threshold"],
+            "seed": config["seed"],
         },
     script:
         STEP

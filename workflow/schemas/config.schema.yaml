@@ -181,11 +181,17 @@ properties:
   encoders:
     type: object
     additionalProperties: false
-    required: [pieces, batch_windows, precision, best, bundled]
+    required: [pieces, batch_windows, precision, threshold, clause_shares, best, bundled]
     properties:
       pieces: *count
       batch_windows: *count
       precision: {enum: [float32, mixed_bfloat16]}
+      threshold: *share
+      clause_shares:
+        type: object
+        required: [pt, en]
+        propertyNames: *language
+        additionalProperties: {type: number, minimum: 0, maximum: 1}
       best: &encoder
         type: object
         additionalProperties: false

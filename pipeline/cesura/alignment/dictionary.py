@@ -13,8 +13,8 @@ from cesura.corpora.sources import DICTIONARIES, fetch_source
 from cesura.corpus import read_corpus
 from cesura.errors import CesuraError
 from cesura.espeak import phonemize
-from cesura.files import read_text
 from cesura.languages import LANGUAGES
+from cesura.text_files import read_text
 from cesura.transcript import Transcript
 
 Lexicon = dict[str, list[Phones]]

@@ -63,6 +63,10 @@ def _create(
         from cesura.boundaries.crf import CrfModel
 
         return CrfModel(features, **settings)
+    if architecture == "encoder":
+        from cesura.encoder.adapt import Adaptation, AdaptedModel
+
+        return AdaptedModel(Adaptation(**settings))
     from cesura.boundaries.networks import NetworkSettings
     from cesura.boundaries.neural import NetworkModel
 

@@ -27,10 +27,12 @@ def read_words(corpus: Path, tags: Path | None = None, prosody: Path | None = No
     words["form"] = words["word"].map(cache(plain_form))
     words["last"] = ~words["document"].duplicated(keep="last") | _ends_turn(words)
     words["boundary"] = words["boundary"].astype(bool) | words["last"]
-    for table, columns in [(tags, ["tag"]), (prosody, ["pause_after", *FEATURE_COLUMNS])]:
+    for table, columns in [(tags, ["tag"]), (prosody, ["start", "end", "pause_after", *FEATURE_COLUMNS])]:
         if table:
             features = read_table(table, text=["recording"])[[*WORD_KEY, *columns]]
-            words = words.merge(features, on=WORD_KEY, how="left", validate="one_to_one")
+            words = words.drop(columns=columns, errors="ignore").merge(
+                features, on=WORD_KEY, how="left", validate="one_to_one"
+            )
     words["untimed"] = words[FEATURE_COLUMNS].isna().all(axis=1) if prosody else False
     return words.reset_index(drop=True)
 

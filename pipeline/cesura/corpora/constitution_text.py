@@ -10,7 +10,7 @@ from pathlib import Path
 from num2words import num2words
 
 from cesura.errors import CesuraError
-from cesura.files import read_text
+from cesura.text_files import read_text
 
 DEPARTURES = Path(__file__).with_name("constitution_departures.csv")
 """Where the reader says something that the rules here do not predict."""

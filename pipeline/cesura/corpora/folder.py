@@ -11,9 +11,9 @@ from cesura.corpora.listing import is_audio, list_files, name_recordings, pair_a
 from cesura.corpora.problems import refuse_if_any
 from cesura.corpus import write_corpus
 from cesura.errors import CesuraError
-from cesura.files import read_text
 from cesura.languages import likelier_language
 from cesura.plain_text import ParsedText, parse_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,26 @@ def prepare_folder(
     other_speakers: list[str] | None = None,
 ) -> None:
     """Each transcript is one document. The settings are those of an entry of `corpora` in config.yaml."""
-    files = list_files(folder)
+    transcripts = read_folder(
+        folder,
+        list_files(folder),
+        language=language,
+        groups=groups,
+        participant=participant,
+        other_speakers=other_speakers,
+    )
+    write_corpus(transcripts, corpus)
+
+
+def read_folder(
+    folder: Path,
+    files: Sequence[Path],
+    *,
+    language: str,
+    groups: Mapping[str, str],
+    participant: str | None,
+    other_speakers: Sequence[str] | None,
+) -> list[Transcript]:
     paths = [path for path in files if not is_audio(path)]
     if not paths:
         raise CesuraError(f"{folder} holds no transcripts. Save each one as a .txt file, named as its audio.")
@@ -44,7 +63,7 @@ def prepare_folder(
 
     _report_doubts(texts, audio)
     left_out = {label.casefold() for label in other_speakers or []}
-    transcripts = [
+    return [
         Transcript(
             id=name,
             language=language,
@@ -58,7 +77,6 @@ def prepare_folder(
         )
         for path, name in ids.items()
     ]
-    write_corpus(transcripts, corpus)
 
 
 def _find_bad_names(ids: Mapping[Path, str], audio: Mapping[Path, Path]) -> list[str]:
@@ -75,7 +93,10 @@ def _find_bad_names(ids: Mapping[Path, str], audio: Mapping[Path, Path]) -> list
 def _name_participants(ids: Mapping[Path, str], pattern: str | None) -> tuple[dict[Path, str], list[str]]:
     if not pattern:
         return dict(ids), []
-    found = {path: re.search(pattern, name) for path, name in ids.items()}
+    try:
+        found = {path: re.search(pattern, name) for path, name in ids.items()}
+    except re.error as error:
+        raise CesuraError(f"participant: {pattern} is not a regular expression: {error}.") from None
     names = {path: match[0].casefold() for path, match in found.items() if match and match[0]}
     return names, [
         f"participant: {pattern} matches no part of {ids[path]}." for path in ids if path not in names
@@ -95,8 +116,8 @@ def _find_unsorted_speakers(texts: Mapping[Path, ParsedText], others: Sequence[s
             problems.append(f"{path} has only speakers that other_speakers leaves out.")
         elif kept[1:]:
             problems.append(
-                f"{path} has the speakers {', '.join(kept)}. List all but the participant in this corpus's "
-                "other_speakers, or set it to [] to score everyone."
+                f"{path} has the speakers {', '.join(kept)}. List all but the participant in "
+                "other_speakers (--other-speakers), or give it an empty list to score everyone."
             )
     return problems
 

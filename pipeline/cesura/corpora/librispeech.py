@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cesura.corpora.listing import is_audio
 from cesura.errors import CesuraError
-from cesura.files import read_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word
 
 _UTTERANCE_ID = re.compile(r"^\d+-\d+-\d+\b", re.MULTILINE)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cesura.files import read_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word
 
 _GROUPS = {"Controls": "ctl", "MCIs": "mci", "ADs": "ad"}

@@ -12,7 +12,7 @@ import pandas as pd
 from cesura.corpora.switchboard import name_utterance
 from cesura.corpus import WORD_KEY
 from cesura.errors import CesuraError
-from cesura.files import read_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word, plain_form
 
 _UNKNOWN_WORD = "$UNK$"

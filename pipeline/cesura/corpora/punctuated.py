@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cesura.corpora.sources import OSCE_WITH_AUDIO, SCORED_CONVERSATIONS
 from cesura.evaluation.folds import TEST, TRAINING, TUNING
-from cesura.files import read_text
 from cesura.plain_text import parse_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word, mark_of, with_turn_ends
 
 # Two of the shortest, since Portuguese text is scarce.

@@ -12,8 +12,8 @@ import pandas as pd
 from cesura.corpora.problems import refuse_if_any
 from cesura.corpus import write_corpus
 from cesura.errors import CesuraError
-from cesura.files import read_text
 from cesura.languages import likelier_language
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word, clean_text, plain_form
 
 _REQUIRED = ("word", "importance")

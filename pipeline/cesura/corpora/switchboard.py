@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from cesura.errors import CesuraError
-from cesura.files import read_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cesura.files import read_text
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word
 
 _SAMPLES_PER_SECOND = 16_000

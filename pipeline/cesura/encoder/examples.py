@@ -8,13 +8,17 @@ import pandas as pd
 
 from cesura.encoder.noise import INSERTED, Lexicon, add_noise
 from cesura.importance.scale import CLASSES, to_class
-from cesura.languages import LANGUAGES
+from cesura.languages import describe
 from cesura.model.outputs import CLAUSE, COMMA, IMPORTANCE, IMPORTANCE_CLASSES, NAMES, QUESTION, SENTENCE
 from cesura.model.vocabulary import Vocabulary
 from cesura.model.windows import PADDING, TEXT_PIECES, WINDOW
 
 UNKNOWN = -1
 """The target of an output that has no label."""
+
+# Labels are drawn in long passages. Lessons shuffle short ones and add more noise, for new contexts.
+LONG_PASSAGES = {"passage_sentences": 30, "noise": 1.0}
+SHUFFLED_PASSAGES = {"passage_sentences": 6, "noise": 1.5}
 
 # Users' texts do not all show their turns, and some are shorter than a window.
 _SHARE_WITH_TURNS, _SHARE_CUT_SHORT = 0.7, 0.1
@@ -85,8 +89,7 @@ def _draw_stream(
     words = source.words
     is_boundary = words["boundary"].to_numpy(bool)
     entries, forms = pd.factorize(words["form"])
-    language = LANGUAGES.get(words["language"].iloc[0])
-    lexicon = Lexicon(list(forms), language.fillers if language else ())
+    lexicon = Lexicon(list(forms), describe(words["language"].iloc[0]).fillers)
 
     # A tenth more, for the words that noise loses.
     drawn, passage = _draw_passages(is_boundary, round(1.1 * count) + WINDOW, sentences, random)

@@ -1,7 +1,7 @@
 """Fitting a network to examples, for a fixed number of steps."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -34,28 +34,24 @@ def fit(network: Network, examples: Examples, schedule: Schedule) -> pd.DataFram
     rising = np.arange(1, stretches + 1) / _WARM_UP_STRETCHES
     falling = np.arange(stretches, 0, -1) / max(stretches - _WARM_UP_STRETCHES + 1, 1)
     rates = schedule.learning_rate * np.minimum(rising, falling)
-    steps = schedule.steps // stretches
-
-    def batches() -> Iterator[tuple[dict[str, np.ndarray], np.ndarray]]:
-        for first in range(0, len(examples.pieces), schedule.batch_windows):
-            rows = slice(first, first + schedule.batch_windows)
-            yield inputs_of(examples.pieces[rows]), examples.targets[rows].astype(np.float32)
-
-    def report(stretch: int, logs: dict[str, float]) -> None:
-        if not np.isfinite(logs["loss"]):
-            raise CesuraError("Training diverged. Lower its learning rate.")
-        print(f"step {(stretch + 1) * steps} of {stretches * steps}: loss {logs['loss']:.4f}", flush=True)
-
+    ends = np.linspace(0, schedule.steps, stretches + 1).round().astype(int)
     optimizer = keras.optimizers.AdamW(weight_decay=0.01, beta_2=0.98, epsilon=1e-7, global_clipnorm=1.0)
     network.model.compile(optimizer, _loss)
-    callbacks = [
-        keras.callbacks.LearningRateScheduler(lambda stretch, _: float(rates[stretch])),
-        keras.callbacks.LambdaCallback(on_epoch_end=report),
-    ]
-    history = network.model.fit(
-        batches(), epochs=stretches, steps_per_epoch=steps, callbacks=callbacks, shuffle=False, verbose=0
-    )
-    return pd.DataFrame({"step": steps * np.arange(1, stretches + 1), "loss": history.history["loss"]})
+
+    def take_step(step: int) -> float:
+        # On a processor, Model.fit takes twice as long as these calls.
+        rows = slice(step * schedule.batch_windows, (step + 1) * schedule.batch_windows)
+        targets = examples.targets[rows].astype(np.float32)
+        return float(network.model.train_on_batch(inputs_of(examples.pieces[rows]), targets))
+
+    losses = []
+    for rate, (first, last) in zip(rates, pairwise(ends), strict=True):
+        optimizer.learning_rate = rate
+        losses.append(np.mean([take_step(step) for step in range(first, last)]))
+        if not np.isfinite(losses[-1]):
+            raise CesuraError("Training diverged. Lower its learning rate.")
+        print(f"Step {last} of {schedule.steps}: loss {losses[-1]:.4f}", flush=True)
+    return pd.DataFrame({"step": ends[1:], "loss": losses})
 
 
 def _loss(targets: Any, logits: Any) -> Any:

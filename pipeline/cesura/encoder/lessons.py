@@ -13,14 +13,18 @@ _TEMPERATURE = 1.5
 
 
 def write_lessons(examples: Examples, logits: np.ndarray, teaches: Collection[str], file: Path) -> None:
-    logits = logits[examples.ends_word]
-    targets = sigmoid(logits / _TEMPERATURE)
-    targets[:, IMPORTANCE] = sigmoid(logits[:, IMPORTANCE])
-    classes = np.exp(logits[:, IMPORTANCE_CLASSES] / _TEMPERATURE)
-    targets[:, IMPORTANCE_CLASSES] = classes / classes.sum(axis=1, keepdims=True)
+    targets = as_targets(logits[examples.ends_word], _TEMPERATURE)
     if "importance" not in teaches:
         targets[:, IMPORTANCE:] = UNKNOWN
     np.savez(file, pieces=examples.pieces, ends_word=examples.ends_word, targets=targets.astype(np.float16))
+
+
+def as_targets(logits: np.ndarray, temperature: float) -> np.ndarray:
+    targets = sigmoid(logits / temperature)
+    targets[:, IMPORTANCE] = sigmoid(logits[:, IMPORTANCE])
+    classes = np.exp(logits[:, IMPORTANCE_CLASSES] / temperature)
+    targets[:, IMPORTANCE_CLASSES] = classes / classes.sum(axis=1, keepdims=True)
+    return targets
 
 
 def read_lessons(file: Path) -> Examples:

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import sentencepiece
-from sentencepiece import sentencepiece_model_pb2
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from cesura.corpus import read_scored_words
 from cesura.encoder.graph import Weights, write_graph
 from cesura.errors import CesuraError
 from cesura.evaluation.folds import TRAINING
-from cesura.files import read_text
 from cesura.model.outputs import NAMES
 from cesura.model.session import GRAPH, VOCABULARY
 from cesura.model.vocabulary import TURN_PIECE
 from cesura.model.windows import WINDOW
+from cesura.text_files import read_text
 from cesura.transcript import plain_form
 
 _SENTENCEPIECE = "sentencepiece.bpe.model"
@@ -37,7 +37,7 @@ def fetch_encoder(
 def cut_encoder(name: str, forms: Iterable[str], pieces: int, network: Path) -> None:
     """Writes an untrained network. `name` is on huggingface.co, or is a folder with the same files."""
     folder = _find(name)
-    vocabulary = sentencepiece_model_pb2.ModelProto.FromString((folder / _SENTENCEPIECE).read_bytes())
+    vocabulary = ModelProto.FromString((folder / _SENTENCEPIECE).read_bytes())
     kept = _choose_pieces(vocabulary, sorted(set(forms)), pieces)
     weights = _read_weights(folder, _SPECIAL_ROWS + [index + 1 for index in kept[len(_SPECIAL_ROWS) :]])
     chosen = [vocabulary.pieces[index] for index in kept]
@@ -65,7 +65,7 @@ def _find(name: str) -> Path:
     return folder
 
 
-def _choose_pieces(vocabulary: sentencepiece_model_pb2.ModelProto, forms: list[str], count: int) -> list[int]:
+def _choose_pieces(vocabulary: ModelProto, forms: list[str], count: int) -> list[int]:
     """Those that the words use, then their letters alone, then the likeliest others of the same letters."""
     tokeniser = sentencepiece.SentencePieceProcessor(model_proto=vocabulary.SerializeToString())
     texts = [piece.piece for piece in vocabulary.pieces]

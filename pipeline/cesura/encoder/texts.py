@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from cesura.boundaries.words import read_words
 from cesura.evaluation.folds import TEST, TRAINING, TUNING, fold_words
+from cesura.prosody.pauses import gaps_after
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,31 @@ class Text:
     fold: int | None = None
     """None is the first fold, with its test part added to its training part."""
     prosody: Path | None = None
+    calibrates: bool = False
+    """Whether its tuning part sets the probabilities of boundaries in its language."""
+    timed: bool = False
+    """Whether the fusion learns from its tuning part, and is tested on its test part."""
+    own_convention: bool = False
+    """Whether it is scored with a calibration of its own."""
+    turn_of_test: tuple[int, int] | None = None
+    """Given (k, n), the k-th of every n recordings is tested, and the others are the tuning part."""
 
     def read(self, *, with_prosody: bool = False) -> pd.DataFrame:
         """The words as read_words gives them, each with its `part`."""
         words = read_words(self.corpus, prosody=self.prosody if with_prosody else None)
+        if self.timed and not self.prosody:
+            words["pause_after"] = _pauses(words)
+        if self.turn_of_test:
+            fold, count = self.turn_of_test
+            return words.assign(
+                part=np.where(pd.factorize(words["recording"])[0] % count == fold - 1, TEST, TUNING)
+            )
         if self.folds is None:
             return words.assign(part=words["group"].where(words["group"].isin([TRAINING, TUNING]), TEST))
         fold = dict(fold_words(words, self.folds))[self.fold or 1]
         return fold if self.fold else fold.replace({"part": {TEST: TRAINING}})
+
+
+def _pauses(words: pd.DataFrame) -> np.ndarray:
+    voices = words["recording"] + ":" + words["speaker"]
+    return gaps_after(words["start"].to_numpy(float), words["end"].to_numpy(float), voices.to_numpy())

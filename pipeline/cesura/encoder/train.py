@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cesura.encoder.examples import Source, draw_examples
+from cesura.encoder.examples import LONG_PASSAGES, SHUFFLED_PASSAGES, Source, draw_examples
 from cesura.encoder.fitting import Schedule, fit
 from cesura.encoder.graph import read_graph, write_graph
 from cesura.encoder.lessons import read_lessons, write_lessons
@@ -20,9 +20,6 @@ from cesura.files import write_table
 from cesura.model.session import GRAPH, VOCABULARY
 from cesura.model.vocabulary import Vocabulary
 
-# Labels are drawn in long passages. Lessons shuffle short ones and add more noise, for new contexts.
-_LABELS = {"passage_sentences": 30, "noise": 1.0}
-_LESSONS = {"passage_sentences": 6, "noise": 1.5}
 # With no gradients to keep, a batch can be this many times as large.
 _READING_BATCHES = 2
 
@@ -53,7 +50,9 @@ def fine_tune(
     seen = {text: table[table["part"] == TRAINING] for text, table in words.items()}
 
     sources = [Source(seen[text], text.teaches, text.share) for text in texts]
-    examples = draw_examples(sources, vocabulary, windows=training.schedule.windows, random=random, **_LABELS)
+    examples = draw_examples(
+        sources, vocabulary, windows=training.schedule.windows, random=random, **LONG_PASSAGES
+    )
     learner = _load(start, training, seed)
     _save(learner, fit(learner, examples, training.schedule), start, network, quantise=False)
 
@@ -65,7 +64,7 @@ def fine_tune(
             write_outputs(words[text], read, vocabulary, training.overlap, outputs / f"{text.name}.csv")
 
     sources = [Source(seen[text], (), text.lesson_share) for text in texts]
-    examples = draw_examples(sources, vocabulary, windows=lesson_windows, random=random, **_LESSONS)
+    examples = draw_examples(sources, vocabulary, windows=lesson_windows, random=random, **SHUFFLED_PASSAGES)
     teaches = {output for text in texts if text.share for output in text.teaches}
     write_lessons(examples, learner.read(examples.pieces, batch_windows), teaches, lessons)
 

@@ -29,13 +29,16 @@ def write_importance_table(*, rows: list[dict[str, Any]], seed: int, table: Path
     cells = []
     for row in rows:
         words = read_predictions(Path(row["predictions"]))
-        if row["protocol"] == "random":
-            words = words.assign(run=words["fold"], unit=words["document"])
-        else:
-            words = words.assign(run=1, unit=words["participant"])
-        cells.append(row | measure(words, seed))
+        cells.append(row | score_protocol(words, row["protocol"], seed))
         _write_matrix(confusion(words), f"{row['protocol']}-{row['system']}", matrices)
     write_results(cells, _COLUMNS, table)
+
+
+def score_protocol(words: pd.DataFrame, protocol: str, seed: int) -> dict[str, float]:
+    """Random splits are averaged. Folds by conversation are pooled."""
+    if protocol == "random":
+        return measure(words.assign(run=words["fold"], unit=words["document"]), seed)
+    return measure(words.assign(run=1, unit=words["participant"]), seed)
 
 
 def _write_matrix(shares: np.ndarray, name: str, folder: Path) -> None:

@@ -19,7 +19,7 @@ _PUNCTUATED = {
     "earnings22_text": ((0.13, 0.12), (0.05, 0.04)),
     "osce_text": ((0.12, 0.10), (0.05, 0.03)),
 }
-_TESTED = {
+_TESTED: dict[str, tuple[tuple[str, ...], float, float]] = {
     "cinderella": (("clause",), 0.14, 0.12),
     "constitution": (("sentence", "clause"), 0.15, 0.12),
     "switchboard": (("importance",), 0.15, 0.08),
@@ -49,7 +49,7 @@ def texts_of(run: str) -> list[dict[str, Any]]:
     for name, shares in _PUNCTUATED.items():
         share, lesson_share = shares[run != GENERAL]
         # Until the narratives are seen, clauses are taught as sentences, which is a good start for them.
-        teaches = ("sentence", "marks", "clause") if run == GENERAL else ("sentence", "marks")
+        teaches = ("sentence", "marks", *["clause"] * (run == GENERAL))
         scored = kind in ("fold", RELEASE) and name in ("mupe", "iwslt", "swda")
         texts.append(_text(name, teaches=teaches, share=share, lesson_share=lesson_share, scored=scored))
     if run == GENERAL:
@@ -67,6 +67,26 @@ def texts_of(run: str) -> list[dict[str, Any]]:
             text |= {"fold": number if kind == "fold" else None}
         texts.append(text)
     return texts + [_text(name, scored=True) for name in _NEVER_TRAINED_ON if kind != "random"]
+
+
+def tested_texts(settings: Settings, run: str) -> list[dict[str, Any]]:
+    """The run's texts, with what calibration and fusion need to know of them."""
+    folds = fold_runs(settings)
+    # No recording has the turn 0, so the released fusion learns from them all.
+    turn = (folds.index(run) + 1 if run in folds else 0, len(folds))
+    spontaneous = {"timed": True, "own_convention": True, "turn_of_test": turn}
+    roles: dict[str, dict[str, Any]] = {
+        **{name: {"calibrates": True} for name in ("cinderella", "iwslt", "swda")},
+        **dict.fromkeys(("nurc", "osce", "earnings22"), spontaneous),
+        "constitution": {"timed": True},
+    }
+    return [text | roles.get(text["name"], {}) for text in texts_of(run)]
+
+
+def baseline_texts(run: str) -> list[list[dict[str, Any]]]:
+    texts = {text["name"]: text for text in texts_of(run)}
+    families = [["cinderella", "dog"], ["iwslt"]] if run == RELEASE else [["cinderella"]]
+    return [[texts[name] for name in family] for family in families]
 
 
 def training_of(settings: Settings, size: str, run: str) -> dict[str, Any]:

@@ -41,3 +41,20 @@ IMPORTANCE = {
         "paper_concordance": 0.826,
     },
 }
+
+# By task, data set and input. Cinderella's are from Treviso's dissertation, and held_out's from the
+# predictions of Kafle's 2019 model.
+BEST_PUBLISHED = {
+    ("boundaries", "cinderella_ctl", "text"): {"published_f1": 0.77},
+    ("boundaries", "cinderella_mci", "text"): {"published_f1": 0.74},
+    ("boundaries", "dog_ctl", "text"): {"published_f1": 0.66},
+    ("boundaries", "dog_mci", "text"): {"published_f1": 0.64},
+    ("boundaries", "constitution_l", "audio"): {"published_f1": 0.79},
+    ("boundaries", "iwslt_test2011", "text"): {"published_f1": 0.89},
+    ("importance", "switchboard_random", "text"): {
+        "published_rms": 0.120,
+        "published_f1": 0.60,
+        "published_concordance": 0.839,
+    },
+    ("importance", "switchboard_held_out", "text"): {"published_rms": 0.150},
+}

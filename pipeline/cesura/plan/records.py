@@ -72,9 +72,12 @@ class Study:
     table4: tuple[str, ...] = ()
     table5: dict[str, Transfer] = field(default_factory=dict)
     importance: Importance | None = None
+    adapted: tuple[str, ...] = ()
+    """The data sets on which the bundled model is fine-tuned. It must never have seen them."""
 
     @property
     def tables(self) -> list[str]:
+        """Those that are built unasked."""
         return [name for name in ("table3", "table4", "table5", "importance") if getattr(self, name)]
 
     def corpus_of(self, dataset: str) -> Corpus:

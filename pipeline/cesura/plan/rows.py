@@ -28,7 +28,13 @@ _IMPORTANCE_SYSTEMS = ("word_mean", "tf_idf", "lstm_crf", "lstm_sig")
 
 def table_rows(root: str, study: Study, table: str) -> list[Row]:
     """`root` is the study's folder. A row's `predictions` is None where it cannot be measured."""
-    rows = {"table3": _table3, "table4": _table4, "table5": _table5, "importance": _importance}[table]
+    rows = {
+        "table3": _table3,
+        "table4": _table4,
+        "table5": _table5,
+        "adapted": _adapted,
+        "importance": _importance,
+    }[table]
     return [row | {"notes": list(filter(None, row["notes"]))} for row in rows(root, study)]
 
 
@@ -63,6 +69,16 @@ def _table5(root: str, study: Study) -> Iterator[Row]:
                 "corpus": f"{root}/corpora/{target.corpus}/text",
                 "group": target.group,
             }
+
+
+def _adapted(root: str, study: Study) -> Iterator[Row]:
+    for dataset in study.adapted:
+        for system, folder in {
+            "baseline": "baseline",
+            "rcnn": TEXT_MODEL,
+            "encoder": "encoder-words",
+        }.items():
+            yield _row(root, study, dataset, system, folder, "Text only.")
 
 
 def _row(root: str, study: Study, dataset: str, system: str, folder: str, *notes: str) -> Row:

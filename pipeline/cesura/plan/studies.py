@@ -10,6 +10,7 @@ PAPERS, DEMO = "results", "results/demo"
 # What the papers' study keeps in results/, beside the folders of users' corpora.
 _TAKEN_NAMES = {
     "encoders",
+    "models",
     "demo",
     "corpora",
     "datasets",
@@ -119,4 +120,6 @@ def _own(name: str, entry: Settings) -> Study:
     datasets = {f"{name}_{group}": Dataset(name, group) for group in corpus.reading["groups"]} or {
         name: Dataset(name)
     }
-    return Study({name: corpus}, datasets, table3=tuple(datasets), table4=tuple(datasets))
+    return Study(
+        {name: corpus}, datasets, table3=tuple(datasets), table4=tuple(datasets), adapted=tuple(datasets)
+    )

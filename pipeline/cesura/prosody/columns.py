@@ -12,7 +12,5 @@ def vowel_feature(slot: str, measure: str) -> str:
     return f"{slot}_{measure}_z"
 
 
-FEATURE_COLUMNS = [
-    *(vowel_feature(slot, measure) for slot in VOWEL_SLOTS for measure in VOWEL_MEASURES),
-    PAUSE_FEATURE,
-]
+VOWEL_FEATURES = [vowel_feature(slot, measure) for slot in VOWEL_SLOTS for measure in VOWEL_MEASURES]
+FEATURE_COLUMNS = [*VOWEL_FEATURES, PAUSE_FEATURE]

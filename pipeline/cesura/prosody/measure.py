@@ -11,7 +11,7 @@ from cesura.errors import CesuraError
 from cesura.files import read_table, write_table
 from cesura.progress import with_progress
 from cesura.prosody.columns import FEATURE_COLUMNS, PAUSE_FEATURE, VOWEL_SLOTS, vowel_feature
-from cesura.prosody.pauses import measure_pauses
+from cesura.prosody.pauses import gaps_after
 from cesura.prosody.recording import Recording
 from cesura.prosody.speakers import describe_speakers, fit_pitch_range, normalise_pauses, normalise_vowels
 from cesura.transcript import Transcript
@@ -36,7 +36,9 @@ def measure_prosody(
         if rows["start"].notna().any():
             grid = alignment / "textgrids" / f"{name}.TextGrid"
             recordings[name] = Recording(audio[name], grid, rows, cache, threads)
-            pauses[rows.index] = measure_pauses(rows, untranscribed[untranscribed["recording"] == name])
+            speech = untranscribed.loc[untranscribed["recording"] == name, ["start", "end"]].to_numpy()
+            starts, ends, voices = (rows[column].to_numpy() for column in ("start", "end", "speaker"))
+            pauses[rows.index] = gaps_after(starts, ends, voices, speech)
 
     survey = _for_each(recordings, "Surveyed", Recording.survey)
     ranges = {speaker: fit_pitch_range(f0_hz) for speaker, f0_hz in survey.groupby("speaker")["f0_hz"]}

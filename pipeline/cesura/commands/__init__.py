@@ -1,0 +1,1 @@
+"""What each subcommand of `cesura` does. cli.py holds their options."""

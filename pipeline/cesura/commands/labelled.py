@@ -1,0 +1,51 @@
+"""A folder of punctuated transcripts, as `cesura train` and `cesura evaluate` take it."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from glob import escape
+from pathlib import Path
+
+from cesura.corpora.folder import read_folder
+from cesura.corpora.listing import is_audio, list_files
+from cesura.errors import CesuraError
+from cesura.languages import detect_language
+from cesura.text_files import read_text
+from cesura.transcript import Transcript, plain_form
+
+
+def read_labelled(
+    path: Path, options: Namespace, known: list[str], groups: Sequence[str] = ()
+) -> list[Transcript]:
+    """`path` may be one transcript. Each of `groups` is NAME=PATTERN."""
+    if not path.exists():
+        raise CesuraError(f"{path} does not exist.")
+    folder = path if path.is_dir() else path.parent
+    files = [file for file in list_files(path) if not is_audio(file)] if path.is_dir() else [path]
+    if not files:
+        raise CesuraError(f"{path} holds no transcripts. Save each one as a .txt file.")
+    language = options.lang or detect_language(
+        [plain_form(w) for file in files for w in read_text(file).split()]
+    )
+    if language is None and len(known) > 1:
+        raise CesuraError(f"The language of {path} is not clear. Give --lang.")
+    return read_folder(
+        folder,
+        files,
+        language=language or known[0],
+        groups=_named_groups(groups) if groups else _subfolders(folder, files),
+        participant=getattr(options, "participant", None),
+        other_speakers=options.other_speakers,
+    )
+
+
+def _named_groups(groups: Sequence[str]) -> dict[str, str]:
+    named = dict(group.partition("=")[::2] for group in groups)
+    if len(named) < len(groups) or not all([*named, *named.values()]):
+        raise CesuraError("Give each group once, as --group NAME=PATTERN, such as 'mci=patients/*.txt'.")
+    return named
+
+
+def _subfolders(folder: Path, files: Sequence[Path]) -> dict[str, str]:
+    """Each subfolder is a group, if every transcript is in one."""
+    parts = [file.relative_to(folder).parts for file in files]
+    return {first: escape(first) for first, *_ in parts} if all(len(each) > 1 for each in parts) else {}

@@ -1,0 +1,84 @@
+"""`cesura segment` and `cesura importance`."""
+
+import csv
+import io
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from cesura.analysis import analyze
+from cesura.errors import CesuraError
+from cesura.reading import from_text, read
+from cesura.text_files import as_text_cell, decode_text
+from cesura.transcript import Sentence, Transcript, Word, mark_of
+
+_WORD_FIELDS = [
+    *["speaker", "start", "end", "pause_after", "boundary", "boundary_probability", "importance"],
+    *["boundary_source", "mark", "comma_probability", "question_probability"],
+]
+_UNVALIDATED = "unvalidated"
+
+
+def segment(options: Namespace) -> str:
+    result = _analyse(options, options.audio, options.resegment)
+    if options.format != "text":
+        return _as_table(result, options.format)
+    return "\n".join(_as_line(sentence, options.punctuate) for sentence in result.sentences)
+
+
+def importance(options: Namespace) -> str:
+    result = _analyse(options, audio=None, resegment=False)
+    if result.words[0].importance is None:
+        raise CesuraError(f"The model in {options.model} never learned word importance.")
+    if options.format != "text":
+        return _as_table(result, options.format)
+    caveat = "" if result.importance_validated else f"\t{_UNVALIDATED}"
+    return "\n".join(f"{word.text}\t{word.importance:.2f}{caveat}" for word in result.words)
+
+
+def _analyse(options: Namespace, audio: Path | None, resegment: bool) -> Transcript:
+    if options.file == "-":
+        name = "the standard input"
+        source = from_text(decode_text(sys.stdin.buffer.read(), name), options.lang, name)
+    else:
+        source = read(options.file, options.lang)
+    if not source.words:
+        raise CesuraError(f"{source.id if options.file == '-' else options.file} has no words.")
+    result = analyze(source, audio, options.lang, resegment, model=options.model)
+    for note in result.notes:
+        print(f"cesura: {note}", file=sys.stderr)
+    return result
+
+
+def _as_line(sentence: Sentence, punctuate: bool) -> str:
+    text = " ".join(map(_with_mark, sentence.words)) if punctuate else sentence.text
+    return f"{sentence.speaker}: {text}" if sentence.speaker else text
+
+
+def _with_mark(word: Word) -> str:
+    """A mark that was typed stays, and gets no second one."""
+    before, text, after = (word.typed or word.text).partition(word.text)
+    return before + text + ("" if mark_of(after) or text.endswith(word.mark) else word.mark) + after
+
+
+def _as_table(result: Transcript, kind: str) -> str:
+    sentences = result.sentences
+    rows = [
+        {"word": word.text, **{name: getattr(word, name) for name in _WORD_FIELDS}, "sentence": number}
+        | {"importance_validated": result.importance_validated}
+        for number, sentence in enumerate(sentences, 1)
+        for word in sentence.words
+    ]
+    if kind == "json":
+        fields = ("text", "speaker", "start", "end")
+        listed = [{name: getattr(sentence, name) for name in fields} for sentence in sentences]
+        whole = {"language": result.language, "notes": result.notes, "sentences": listed, "words": rows}
+        return json.dumps(whole, ensure_ascii=False)
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(rows[0])
+    writer.writerows(
+        [int(v) if isinstance(v, bool) else as_text_cell(v) for v in row.values()] for row in rows
+    )
+    return table.getvalue().removesuffix("\n")

@@ -1,0 +1,87 @@
+"""A user's transcript, read for analysis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from cesura.errors import CesuraError
+from cesura.languages import detect_language, likelier_language
+from cesura.plain_text import parse_text
+from cesura.text_files import read_text
+from cesura.transcript import Transcript, Word
+
+# Their time codes and markup would be read as speech.
+_OTHER_FORMATS = {
+    ".srt",
+    ".vtt",
+    ".cha",
+    ".textgrid",
+    ".eaf",
+    ".ctm",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".xml",
+    ".rtf",
+}
+_LONGEST_SENTENCE_WORDS, _WORDS_AN_INNER_MARK, _PUNCTUATED_SHARE = 80, 60, 0.8
+
+
+def read(path: Path | str, lang: str | None = None) -> Transcript:
+    """The words of a typed transcript. Its language is empty if it is neither given nor clear."""
+    path = Path(path)
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise CesuraError(f"{path} is a {path.suffix} file, and only plain text is read. Save it as .txt.")
+    return from_text(read_text(path), lang, path.stem)
+
+
+def from_text(text: str, lang: str | None, name: str) -> Transcript:
+    language = lang or detect_language([Word(token).form for token in text.split()]) or ""
+    parsed = parse_text(text, language=language)
+    is_boundary = np.array([word.boundary for word in parsed.words], bool)
+    # Where marks are few, a line without one is speech.
+    if parsed.title_lines and (
+        parsed.has_doubtful_title or not is_punctuated_throughout(is_boundary, turn_ends(parsed.words))
+    ):
+        parsed = parse_text(text, language=language, find_title=False)
+    transcript = Transcript(name, language, parsed.words, participant=name)
+    if parsed.title_lines:
+        note = f"The first {parsed.title_lines} line(s) are taken for a title, and left out."
+        return replace(transcript, notes=(note,))
+    return transcript
+
+
+def choose_language(transcript: Transcript, stated: str | None, known: list[str]) -> str:
+    """The stated language, the transcript's, or that of its words. It must be one that the model knows."""
+    forms = [word.form for word in transcript.words]
+    only = known[0] if len(known) == 1 else None
+    language = stated or transcript.language or detect_language(forms) or only
+    if language is None:
+        raise CesuraError(
+            f"The language of {transcript.id} is not clear. Give --lang (or lang=): {_or(known)}."
+        )
+    if language not in known:
+        raise CesuraError(
+            f"The model knows {_or(known)}, but not {language}. `cesura train` makes one for other languages."
+        )
+    if other := likelier_language(forms, language):
+        raise CesuraError(f"{transcript.id} reads as {other}, but its language is given as {language}.")
+    return language
+
+
+def is_punctuated_throughout(is_boundary: np.ndarray, ends_turn: np.ndarray) -> bool:
+    """As opposed to a few marks, such as one a turn, or marks that stop halfway."""
+    lengths = np.diff(np.flatnonzero(is_boundary | ends_turn), prepend=-1)
+    covered = lengths[lengths <= _LONGEST_SENTENCE_WORDS].sum() >= _PUNCTUATED_SHARE * len(ends_turn)
+    return bool(covered and (is_boundary & ~ends_turn).sum() * _WORDS_AN_INNER_MARK >= len(ends_turn))
+
+
+def turn_ends(words: Sequence[Word]) -> np.ndarray:
+    return np.array([word.speaker != following.speaker for word, following in pairwise(words)] + [True])
+
+
+def _or(languages: list[str]) -> str:
+    return " or ".join(languages)
