@@ -221,3 +221,19 @@ def test_analysis_imports_no_heavy_library():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "onnxruntime" in loaded
     assert not loaded & {"tensorflow", "keras", "pandas", "sklearn", "onnx"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"E: Bom dia. Tudo bem? Conte a história. Sem pressa.\nP: {bare(STORY)}\nE: Muito bem. Obrigada.",
+        bare(STORY).replace("o pescador", "o Sto. pescador"),
+    ],
+)
+def test_the_examiner_s_marks_or_a_stray_one_do_not_stop_the_model(text):
+    assert sum(word.boundary_source == "model" for word in cesura.analyze(text).words) >= 4
+
+
+@pytest.mark.parametrize("lang", ["PT", "pt-BR", "pt_br"])
+def test_a_language_may_be_spelled_in_several_ways(lang):
+    assert cesura.analyze("banana", lang=lang).language == "pt"

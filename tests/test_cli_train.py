@@ -44,7 +44,7 @@ def test_a_model_learns_a_user_s_convention_and_keeps_its_importance_scores(tmp_
         > evaluated(capsys, others)["no"]["f1"]
     )
     rows = evaluated(capsys, folder, "--model", model)
-    assert (rows["yes"]["documents"], rows["no"]["documents"]) == (6, 1)
+    assert {seen: row["documents"] for seen, row in rows.items()} == {"yes": 7}
 
     before, after = (cesura.analyze(bare(TALK), model=each) for each in (None, model))
     assert (

@@ -154,3 +154,41 @@ def test_nothing_that_was_typed_around_the_words_is_lost(rest):
     text = f"era {rest}"
     words = parse_text(text, language="pt", find_title=False).words
     assert "".join("".join(word.typed for word in words).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("layout", "names"),
+    [
+        ("[Entrevistador] conte\n[Paciente] era uma vez", ["Entrevistador", "Paciente"]),
+        ("Entrevistador - conte\nPaciente - era uma vez", ["Entrevistador", "Paciente"]),
+        ("Terapeuta ocupacional: conte\nPaciente: era uma vez", ["Terapeuta ocupacional", "Paciente"]),
+        ("Nome: Maria\nEntrevistador: conte\nPaciente: era uma vez", ["Entrevistador", "Paciente"]),
+        ("(E) conte\n(P) era uma vez", ["E", "P"]),
+        ("E- conte\nP- era uma vez", ["E", "P"]),
+        ("E: conte P: era uma vez", ["E", "P"]),
+        ("E: conte\nPAR: era\nPar: uma\npar: vez", ["E", "PAR"]),
+        ("@Begin\nE: conte\n%com: aponta\nP: era\nObs: cansada\numa vez\n@End", ["E", "P"]),
+    ],
+)
+def test_other_layouts_of_unpunctuated_turns(layout, names):
+    assert turns(layout) == list(zip(names, ["conte", "era uma vez"], strict=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "então: ela foi\ne ela saiu",
+        "ela foi e: e: saiu de ca:sa",
+        "he went\nI - I think so\nI - I do",
+        "the boys' goin' 'cause (I) saw (crystal slipper)",
+    ],
+)
+def test_speech_that_looks_like_markup_is_one_sentence_with_all_its_words(text):
+    words = parse_text(text, language="en").words
+    assert [word.text for word in words] == [token.strip("()") for token in text.split() if token != "-"]
+    assert [(word.speaker, word.boundary) for word in words[:-1]] == [("", False)] * (len(words) - 1)
+
+
+def test_unlabelled_speech_and_a_number_as_an_answer_are_kept():
+    assert turns("era uma vez\nE: e depois")[0] == ("", "era uma vez")
+    assert turns("Paciente: 1945\nEntrevistador: e depois\nPaciente: ela foi")[0] == ("Paciente", "1945")

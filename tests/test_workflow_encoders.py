@@ -22,17 +22,18 @@ PARTS = dict.fromkeys("ab", "training") | {"c": "tuning", "test2011": "test", "t
 GROUPS = {str(number): ("ctl", "mci", "ad")[number % 3] for number in range(9)}
 CORPORA = {
     **dict.fromkeys(["mupe", "iwslt", "swda", "osce_text", "earnings22_text"], PARTS),
-    **dict.fromkeys(["cinderella", "dog", "constitution", "nurc", "osce", "earnings22"], GROUPS),
+    **dict.fromkeys(["cinderella", "dog", "constitution", "osce", "earnings22"], GROUPS),
+    "nurc": dict.fromkeys("ab", ""),
     "switchboard": dict.fromkeys(["2450", "3817", "4531", *"1234567"], ""),
 }
 SCHEDULES = {stage: {"steps": 20, "learning_rate": 0.002} for stage in ("general", "adapted")}
 SETTINGS = {
-    "folds": {"count": 2},
+    "folds": {"count": 3},
     "importance": {"seeds": 1},
     "encoders": {"batch_windows": 2, "precision": "float32", "best": SCHEDULES, "bundled": SCHEDULES},
 }
-RULES = """assign_folds split_utterances fit_importance_baseline apply_baseline fine_tune_encoder distil_encoder
-read_texts calibrate_model predict_tests predict_with_word_cues assemble_model write_benchmarks"""
+RULES = """assign_folds split_utterances fit_importance_baseline apply_baseline fine_tune_encoder
+distil_encoder read_texts calibrate_model predict_tests predict_with_word_cues assemble_model write_benchmarks"""
 
 
 def transcript(corpus, name, group):

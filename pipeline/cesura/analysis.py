@@ -13,10 +13,11 @@ from cesura.model.outputs import sigmoid
 from cesura.model.predictions import choose_marks, importance_scores, mark_probabilities
 from cesura.model.trained import Model, load_model
 from cesura.prosody.pauses import gaps_after
-from cesura.reading import choose_language, from_text, is_punctuated_throughout, read, turn_ends
+from cesura.reading import choose_language, from_text, punctuated_throughout, read, turn_ends
 from cesura.transcript import MODEL, PERSON, TURN, Transcript, Word
 
 _MOST_UNKNOWN_SHARE = 0.5
+_KEPT_NOTE = "No boundary is added to speech that is punctuated throughout, unless you ask to resegment."
 
 
 def analyze(
@@ -33,7 +34,6 @@ def analyze(
     transcript has them. `audio` is aligned with the words, to use F0 and intensity too.
     """
     loaded = load_model(model)
-    lang = lang and lang.lower()
     transcript = _as_transcript(source, lang)
     if not transcript.words:
         return transcript
@@ -92,8 +92,8 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
     comma, question = mark_probabilities(description, outputs) or (unknown, unknown)
     typed_marks = np.array(["" if resegment else _mark_of_person(word) for word in words])
     by_person = np.isin(typed_marks, [".", "?"])
-    is_complete = is_punctuated_throughout(by_person, ends_turn)
-    found = (probabilities >= description.threshold) & (not is_complete)
+    is_complete = punctuated_throughout(words, by_person)
+    found = (probabilities >= description.threshold) & ~is_complete
     sources = np.select([by_person, ends_turn, found], [PERSON, TURN, MODEL], "")
     is_boundary = sources != ""
     keeps_typed_mark = by_person | (~is_boundary & (is_complete | (typed_marks != "")))
@@ -112,6 +112,7 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
     return replace(
         transcript,
         words=tuple(replace(word, **row) for word, row in zip(words, rows, strict=True)),
+        notes=tuple(dict.fromkeys([*transcript.notes, *[_KEPT_NOTE] * bool(is_complete.any())])),
         importance_validated=transcript.language in description.importance_validated_in,
     )
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cesura.errors import CesuraError
+from cesura.languages import language_code
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -90,7 +91,9 @@ def _add_evaluate(commands: Any) -> None:
 
 def _add_command(commands: Any, name: str, run: str, summary: str) -> argparse.ArgumentParser:
     command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-    command.add_argument("--lang", type=str.lower, help="pt, en or your own model's (default: from the text)")
+    command.add_argument(
+        "--lang", type=language_code, help="pt, en or your own model's (default: from the text)"
+    )
     command.add_argument(
         "--model", type=Path, help="a folder from `cesura train` (default: the bundled model)"
     )

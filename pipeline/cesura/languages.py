@@ -8,14 +8,16 @@ _TIMES_LIKELIER, _FEWEST_TELLTALES, _LEAST_TELLTALE_SHARE = 3, 5, 0.1
 
 # Words that Spanish shares are left out, so that it is not taken for Portuguese.
 _PORTUGUESE_WORDS = (
-    "e é não nao uma ela ele eles elas com em na nas ao aos à às da dela dele deles eu você voce meu minha "
-    "seu sua isso isto esse essa aí então entao né muito muita foi tinha tem estava tava ficou depois quando "
-    "mais também pra pro pelo pela já só lá agora assim ou os dia bom sim coisa fazer são vai menino menina"
+    "o e é não nao uma ela ele eles elas com em na nas ao aos à às da dela dele deles eu você voce meu "
+    "minha seu sua isso isto esse essa aí então entao né muito muita foi tinha tem estava tava ficou depois "
+    "quando mais também pra pro pelo pela já só lá agora assim ou os dia bom sim coisa fazer são vai menino "
+    "menina"
 )
 _ENGLISH_WORDS = (
-    "the and to of was that it she you is i we they his her my your this with have had has not but what when "
-    "there were are be at on in then so it's i'm don't didn't that's will would can from about up out went "
-    "yes yeah well just know think how why who where our them him did get got very good hello thank"
+    "the and to of off that it she you i they his he an by if for my your this with have had has not but "
+    "what when there were are be at on then so it's i'm don't didn't that's will would can from about up "
+    "out went yes yeah well just know think how why who where our them him did get got very good hello "
+    "thank"
 )
 
 
@@ -31,6 +33,8 @@ class Language:
     """Words whose full stop does not end a sentence."""
     header_fields: frozenset[str]
     """Words that look like a speaker's label above a transcript, as in "Nome: Maria"."""
+    roles: frozenset[str]
+    """Words that surely name a speaker at the start of a line."""
     fillers: tuple[str, ...]
     events: re.Pattern[str]
     """How a transcriber's note in brackets begins, as in "(risos)"."""
@@ -46,9 +50,24 @@ LANGUAGES = {
         header_fields=frozenset(
             {"título", "nome", "data", "idade", "sexo", "grupo", "tarefa", "arquivo", "id"}
         ),
+        roles=frozenset(
+            {
+                "entrevistador",
+                "entrevistadora",
+                "entrevistado",
+                "entrevistada",
+                "examinador",
+                "examinadora",
+                "paciente",
+                "participante",
+                "terapeuta",
+                "pesquisador",
+                "pesquisadora",
+            }
+        ),
         fillers=("ah", "ahn", "eh", "éh", "hum", "hã"),
         events=re.compile(
-            r"(ris(o|ad)|rindo|ri\b|toss|pausa|silêncio|suspir|chor|pigarr|ruído|barulho|hesita|inaudível"
+            r"(ris(o|ada)s?\b|rindo|ri\b|toss|pausa|silêncio|suspir|chor|pigarr|ruído|barulho|hesita|inaudível"
             r"|incompreensível|ininteligível)",
             re.IGNORECASE,
         ),
@@ -60,9 +79,10 @@ LANGUAGES = {
         telltale_words=frozenset(_ENGLISH_WORDS.split()),
         abbreviations=frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"}),
         header_fields=frozenset({"title", "name", "date", "age", "sex", "group", "task", "file", "id"}),
+        roles=frozenset({"interviewer", "examiner", "investigator", "patient", "participant", "therapist"}),
         fillers=("uh", "um", "er", "erm", "hmm", "ah"),
         events=re.compile(
-            r"(laugh|chuckl|cough|(long |short )?pause|silence|sigh(s|ing)?\b|cr(y|ies)|clears|noise"
+            r"(laugh|chuckl|cough|(long |short )?pause|silence|sigh(s|ing)?\b|cr(y|ies|ying)\b|clears|noise"
             r"|crosstalk|inaudible|unintelligible)",
             re.IGNORECASE,
         ),
@@ -70,12 +90,23 @@ LANGUAGES = {
 }
 
 
-_UNDESCRIBED = Language("", "", "", frozenset(), frozenset(), frozenset(), (), re.compile("(?!)"))
+# A transcript's layout is read before its language is known.
+HEADER_FIELDS = frozenset[str]().union(*(language.header_fields for language in LANGUAGES.values()))
+ROLES = sorted(role for language in LANGUAGES.values() for role in language.roles)
+
+_UNDESCRIBED = Language(
+    "", "", "", frozenset(), frozenset(), frozenset(), frozenset(), (), re.compile("(?!)")
+)
 
 
 def describe(language: str) -> Language:
     """A language that only a user's own model knows has no conventions."""
     return LANGUAGES.get(language, _UNDESCRIBED)
+
+
+def language_code(stated: str) -> str:
+    """As "pt" for "PT", "pt-BR" or "pt_BR"."""
+    return re.split("[-_]", stated.strip().lower())[0]
 
 
 def likelier_language(forms: Sequence[str], stated: str) -> str | None:

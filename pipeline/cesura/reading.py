@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from cesura.errors import CesuraError
-from cesura.languages import detect_language, likelier_language
+from cesura.languages import LANGUAGES, detect_language, language_code, likelier_language
 from cesura.plain_text import parse_text
 from cesura.text_files import read_text
-from cesura.transcript import Transcript, Word
+from cesura.transcript import Transcript, Word, plain_form
 
 # Their time codes and markup would be read as speech.
 _OTHER_FORMATS = {
@@ -27,7 +27,7 @@ _OTHER_FORMATS = {
     ".xml",
     ".rtf",
 }
-_LONGEST_SENTENCE_WORDS, _WORDS_AN_INNER_MARK, _PUNCTUATED_SHARE = 80, 60, 0.8
+_LONGEST_SENTENCE_WORDS, _WORDS_AN_INNER_MARK, _PUNCTUATED_SHARE, _FEWEST_MARKS = 80, 60, 0.8, 3
 
 
 def read(path: Path | str, lang: str | None = None) -> Transcript:
@@ -39,12 +39,12 @@ def read(path: Path | str, lang: str | None = None) -> Transcript:
 
 
 def from_text(text: str, lang: str | None, name: str) -> Transcript:
-    language = lang or detect_language([Word(token).form for token in text.split()]) or ""
+    language = language_code(lang or detect_language([plain_form(token) for token in text.split()]) or "")
     parsed = parse_text(text, language=language)
-    is_boundary = np.array([word.boundary for word in parsed.words], bool)
+    is_marked = np.array([word.mark in (".", "?") for word in parsed.words], bool)
     # Where marks are few, a line without one is speech.
     if parsed.title_lines and (
-        parsed.has_doubtful_title or not is_punctuated_throughout(is_boundary, turn_ends(parsed.words))
+        parsed.has_doubtful_title or not punctuated_throughout(parsed.words, is_marked).any()
     ):
         parsed = parse_text(text, language=language, find_title=False)
     transcript = Transcript(name, language, parsed.words, participant=name)
@@ -58,11 +58,14 @@ def choose_language(transcript: Transcript, stated: str | None, known: list[str]
     """The stated language, the transcript's, or that of its words. It must be one that the model knows."""
     forms = [word.form for word in transcript.words]
     only = known[0] if len(known) == 1 else None
-    language = stated or transcript.language or detect_language(forms) or only
+    # Only the described languages can be detected, so a guess says nothing against another one.
+    undetectable = only if only not in LANGUAGES else None
+    language = stated or undetectable or transcript.language or detect_language(forms) or only
     if language is None:
         raise CesuraError(
             f"The language of {transcript.id} is not clear. Give --lang (or lang=): {_or(known)}."
         )
+    language = language_code(language)
     if language not in known:
         raise CesuraError(
             f"The model knows {_or(known)}, but not {language}. `cesura train` makes one for other languages."
@@ -72,11 +75,22 @@ def choose_language(transcript: Transcript, stated: str | None, known: list[str]
     return language
 
 
-def is_punctuated_throughout(is_boundary: np.ndarray, ends_turn: np.ndarray) -> bool:
-    """As opposed to a few marks, such as one a turn, or marks that stop halfway."""
-    lengths = np.diff(np.flatnonzero(is_boundary | ends_turn), prepend=-1)
-    covered = lengths[lengths <= _LONGEST_SENTENCE_WORDS].sum() >= _PUNCTUATED_SHARE * len(ends_turn)
-    return bool(covered and (is_boundary & ~ends_turn).sum() * _WORDS_AN_INNER_MARK >= len(ends_turn))
+def punctuated_throughout(words: Sequence[Word], is_marked: np.ndarray) -> np.ndarray:
+    """For each word, whether a person marked all its speaker's sentences, and not just a few of them."""
+    speakers, ends_turn = np.array([word.speaker for word in words]), turn_ends(words)
+    is_complete = np.zeros(len(words), bool)
+    for speaker in set(speakers):
+        own = speakers == speaker
+        marked, ends = is_marked[own], ends_turn[own]
+        lengths = np.diff(np.flatnonzero(marked | ends), prepend=-1)
+        inner_marks = (marked & ~ends).sum()
+        is_complete[own] = (
+            inner_marks * _WORDS_AN_INNER_MARK >= own.sum()
+            and lengths[lengths <= _LONGEST_SENTENCE_WORDS].sum() >= _PUNCTUATED_SHARE * own.sum()
+            # One or two marks may be strays, unless the text also ends with one.
+            and (inner_marks >= _FEWEST_MARKS or marked[-1])
+        )
+    return is_complete
 
 
 def turn_ends(words: Sequence[Word]) -> np.ndarray:

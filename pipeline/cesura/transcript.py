@@ -11,7 +11,7 @@ PERSON, TURN, MODEL = "person", "turn", "model"
 
 _APOSTROPHES = str.maketrans("’‘ʼ´`", "'''''")
 _SENTENCE_MARKS = frozenset(".!?:;")
-_LENGTHENING = re.compile(r":{2,}")
+_LENGTHENING = re.compile(r":{2,}|(?<=[^\W\d_]):")
 _EDGE_MARKS = re.compile(r"^[\W_]+|[\W_]+$")
 
 

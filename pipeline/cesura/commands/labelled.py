@@ -8,9 +8,9 @@ from pathlib import Path
 from cesura.corpora.folder import read_folder
 from cesura.corpora.listing import is_audio, list_files
 from cesura.errors import CesuraError
-from cesura.languages import detect_language
+from cesura.reading import choose_language
 from cesura.text_files import read_text
-from cesura.transcript import Transcript, plain_form
+from cesura.transcript import Transcript, Word
 
 
 def read_labelled(
@@ -23,15 +23,13 @@ def read_labelled(
     files = [file for file in list_files(path) if not is_audio(file)] if path.is_dir() else [path]
     if not files:
         raise CesuraError(f"{path} holds no transcripts. Save each one as a .txt file.")
-    language = options.lang or detect_language(
-        [plain_form(w) for file in files for w in read_text(file).split()]
-    )
-    if language is None and len(known) > 1:
-        raise CesuraError(f"The language of {path} is not clear. Give --lang.")
+    words = tuple(Word(token) for file in files for token in read_text(file).split())
+    # A stated language may be new to the model, which is about to learn it.
+    language = options.lang or choose_language(Transcript(str(path), "", words), None, known)
     return read_folder(
         folder,
         files,
-        language=language or known[0],
+        language=language,
         groups=_named_groups(groups) if groups else _subfolders(folder, files),
         participant=getattr(options, "participant", None),
         other_speakers=options.other_speakers,

@@ -90,7 +90,12 @@ class AdaptedModel:
             **(calibrate_marks(tuning) if has_commas else inherited),
             has_importance=start.has_importance and is_trained,
             importance_validated_in=[],
-            trained_on=sorted({*(start.trained_on if is_trained else []), *document_fingerprints(training)}),
+            trained_on=sorted(
+                {
+                    *(start.trained_on if is_trained else []),
+                    *document_fingerprints(pd.concat([training, tuning])),
+                }
+            ),
         ).write(self._folder)
         return curve
 

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from cesura.encoder.listening import learn_fusion
 from cesura.encoder.scoring import document_fingerprints, logits_of, with_outputs
 from cesura.encoder.texts import Text
-from cesura.evaluation.folds import TRAINING, TUNING
+from cesura.evaluation.folds import TEST, TUNING
 from cesura.model.description import BoundaryReading, Calibration, Description
 from cesura.model.outputs import COMMA, QUESTION
 from cesura.model.session import GRAPH, VOCABULARY
@@ -99,7 +99,7 @@ def calibrate_marks(words: pd.DataFrame) -> Mapping[str, Calibration]:
 
 def _trained_on(text: Text) -> list[str]:
     words = text.read()
-    return document_fingerprints(words[words["part"] == TRAINING])
+    return document_fingerprints(words[words["part"] != TEST])
 
 
 def _fit_line(logits: np.ndarray, labels: pd.Series) -> Calibration:

@@ -33,8 +33,9 @@ def _cells(row: dict[str, Any], threshold: float, seed: int) -> dict[str, float]
     files = [Path(file) for file in row["files"]]
     if row["system"] == "pause_threshold":
         return boundary_metrics.measure(read_predictions(files[0].parent), seed)
-    words = pd.concat((read_test_words(file) for file in files), keys=range(len(files)), names=["run"])
-    words = words.reset_index("run").reset_index(drop=True)
+    # A corpus with fewer recordings than folds leaves some runs nothing to test.
+    runs = [table.assign(run=run) for run, table in enumerate(map(read_test_words, files)) if len(table)]
+    words = pd.concat(runs, ignore_index=True)
     if row["task"] == "importance":
         # A baseline's one file holds all its folds.
         words = words if "fold" in words else words.assign(fold=words["run"])

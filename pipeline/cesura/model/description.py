@@ -57,7 +57,7 @@ class Description:
     has_importance: bool
     importance_validated_in: list[str]
     trained_on: list[str]
-    """The text_fingerprint of each document that it learned from."""
+    """The text_fingerprint of each document that it was trained or calibrated on."""
     fusion: list[list[Any]] | None
     """The weights of model.fusion."""
 

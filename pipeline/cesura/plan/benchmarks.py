@@ -70,7 +70,8 @@ def _importance_rows(settings: Settings) -> Iterator[Row]:
         "conversation_folds": fold_runs(settings),
     }
     for protocol, runs in protocols.items():
-        notes = ["Speakers are shared between training and test."] * (protocol == "random")
+        notes = ["Utterances are given, as in the paper."]
+        notes += ["Speakers are shared between training and test."] * (protocol == "random")
         for system in ("word_mean", BEST, BUNDLED):
             row = _row("importance", f"switchboard_{protocol}", "text", system, runs) | {"notes": notes}
             baseline = {"files": [f"{PAPERS}/importance/{protocol}/word_mean/predictions.csv"]}
