@@ -129,30 +129,37 @@ importance:
   pictures:
     example: well i think the train to the coast leaves at nine tomorrow
 
-# The best model, and the bundled one that is distilled from it. docs/encoders.md describes the recipe.
+# The bundled model, and a larger one that can teach it. docs/encoders.md describes the recipe.
 encoders:
+  # The models that benchmarks.csv scores. `best` needs a GPU, or days.
+  benchmarked: [bundled]
+  # Whether the bundled model learns from the best one's probabilities, in place of the labels.
+  distil: false
+  # How many times the general training is run, each going on from the one before.
+  general_runs: 2
   # The size of the vocabulary that is kept.
   pieces: 36000
-  batch_windows: 32
   # Of training. float32 is faster on a processor without bfloat16 instructions.
   precision: mixed_bfloat16
   # A boundary or a mark is placed from this probability on. F1 peaks near half of its own value.
   threshold: 0.45
   # By language: 0 ends sentences as people punctuate, and 1 as the clinical narratives are segmented.
   clause_shares: {pt: 1, en: 0}
-  best:
+  bundled:
     # A name on huggingface.co or a folder. Both encoders must have XLM-R's vocabulary.
+    pretrained: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    dropout: 0
+    batch_windows: 8
+    # How many of a window's 126 pieces the next one reads again.
+    overlap: 42
+    # On the punctuated corpora alone.
+    general: {steps: 2000, learning_rate: 0.00015}
+    # On the narratives, the constitution and the importance scores too.
+    adapted: {steps: 400, learning_rate: 0.00012}
+  best:
     pretrained: FacebookAI/xlm-roberta-large
     dropout: 0.1
-    # How many of a window's 126 pieces the next one reads again.
+    batch_windows: 32
     overlap: 94
-    # On the punctuated corpora alone.
-    general: {steps: 1000, learning_rate: 0.00002}
-    # On the narratives, the constitution and the importance scores too.
-    adapted: {steps: 250, learning_rate: 0.00002}
-  bundled:
-    pretrained: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-    dropout: 0.05
-    overlap: 42
-    general: {steps: 5000, learning_rate: 0.0002}
-    adapted: {steps: 750, learning_rate: 0.00015}
+    general: {steps: 500, learning_rate: 0.00002}
+    adapted: {steps: 150, learning_rate: 0.00002}

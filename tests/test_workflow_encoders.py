@@ -1,6 +1,7 @@
 """The encoders' rules on small stand-ins for the public corpora, with one layer of the real small encoder."""
 
 import random
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -30,10 +31,16 @@ SCHEDULES = {stage: {"steps": 20, "learning_rate": 0.002} for stage in ("general
 SETTINGS = {
     "folds": {"count": 3},
     "importance": {"seeds": 1},
-    "encoders": {"batch_windows": 2, "precision": "float32", "best": SCHEDULES, "bundled": SCHEDULES},
+    "encoders": {
+        "benchmarked": ["best", "bundled"],
+        "distil": True,
+        "general_runs": 1,
+        "precision": "float32",
+        **dict.fromkeys(["best", "bundled"], SCHEDULES | {"batch_windows": 2}),
+    },
 }
-RULES = """assign_folds split_utterances fit_importance_baseline apply_baseline fine_tune_encoder
-distil_encoder read_texts calibrate_model predict_tests predict_with_word_cues assemble_model write_benchmarks"""
+RULES = """assign_folds split_utterances fit_importance_baseline apply_baseline train_teacher distil_encoder
+read_texts calibrate_model predict_tests predict_with_word_cues assemble_model write_benchmarks"""
 
 
 def transcript(corpus, name, group):
@@ -102,7 +109,7 @@ def test_the_folds_test_each_word_once(built, corpus):
 def test_a_changed_test_text_changes_neither_the_teacher_nor_its_lessons(built, tmp_path):
     from cesura.encoder.fitting import Schedule
     from cesura.encoder.texts import Text
-    from cesura.encoder.train import Training, fine_tune
+    from cesura.encoder.train import Training, train_teacher
 
     (fields,) = (text for text in texts_of("fold1") if text["name"] == "cinderella")
     folds = pd.read_csv(built.parent / fields["folds"], dtype=str)
@@ -112,12 +119,13 @@ def test_a_changed_test_text_changes_neither_the_teacher_nor_its_lessons(built, 
         write_corpus(
             [transcript(other if n in unseen else "cinderella", n, g) for n, g in GROUPS.items()], out
         )
-        fine_tune(
-            start=built / "encoders/best/general/network",
+        train_teacher(
+            start=built / "encoders/best/general1/network",
             texts=[Text(**fields | {"corpus": out, "folds": built.parent / fields["folds"]})],
             training=Training(Schedule(3, 2, 0.001), 0.1, "float32", 10),
             lesson_windows=4,
             seed=1,
+            threads=1,
             network=out,
             lessons=out / "lessons.npz",
             outputs=out,
@@ -135,3 +143,18 @@ def test_no_run_learns_from_the_corpora_that_are_only_tested():
     }
     assert not learned[RELEASE] & {"dog", "nurc", "osce", "earnings22"}
     assert not learned[GENERAL] & {"cinderella", "constitution", "switchboard"}
+
+
+def test_by_default_the_bundled_model_learns_from_the_labels_and_the_best_one_is_not_run(built, workflow):
+    workflow.results.mkdir()
+    for name in ("corpora", "encoders/bundled/pretrained"):
+        shutil.copytree(built / name, workflow.results / name)
+    assert not {
+        job for job in workflow.pending("results/benchmarks.csv") if "teacher" in job or "best" in job
+    }
+    settings = {"general_runs": 1, "precision": "float32", "bundled": SCHEDULES | {"batch_windows": 2}}
+    workflow.run(
+        "results/models/bundled", "--allowed-rules", "fine_tune_encoder", *RULES.split(), encoders=settings
+    )
+    result = cesura.analyze("ela viu fim the dog fim", lang="pt", model=workflow.results / "models/bundled")
+    assert [sentence.text for sentence in result.sentences] == ["ela viu fim", "the dog fim"]

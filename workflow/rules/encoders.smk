@@ -1,22 +1,14 @@
 from cesura.plan import encoders
 from cesura.plan.benchmarks import benchmark_rows
-from cesura.plan.encoders import (
-    BEST,
-    BUNDLED,
-    GENERAL,
-    PRETRAINED,
-    RELEASE,
-    run_folder,
-    texts_of,
-    training_of,
-)
+from cesura.plan.encoders import BEST, BUNDLED, GENERAL, kind_of, run_folder, texts_of, training_of
 
-ADAPTED_RUNS = [*encoders.fold_runs(config), *encoders.random_runs(config), RELEASE]
+RUNS = encoders.all_runs(config)
+DISTILLED = config["encoders"]["distil"]
 
 
 wildcard_constraints:
     size=one_of([BEST, BUNDLED]),
-    run=one_of([GENERAL, *ADAPTED_RUNS]),
+    run=one_of(RUNS),
 
 
 def text_files(*fields):
@@ -26,18 +18,24 @@ def text_files(*fields):
 
 
 def starting_network(size):
-    return (
-        lambda wildcards: f"{run_folder(size, PRETRAINED if wildcards.run == GENERAL else GENERAL)}/network"
-    )
+    return lambda wildcards: f"{run_folder(size, encoders.run_before(config, wildcards.run))}/network"
 
 
 def run_seed(wildcards):
-    return config["seed"] + [GENERAL, *ADAPTED_RUNS].index(wildcards.run)
+    return config["seed"] + RUNS.index(wildcards.run)
+
+
+def student_settings(wildcards):
+    return {
+        "training": training_of(config, BUNDLED, wildcards.run),
+        "quantise": kind_of(wildcards.run) != GENERAL,
+        "seed": run_seed(wildcards),
+    }
 
 
 def lesson_windows(wildcards):
     schedule = training_of(config, BUNDLED, wildcards.run)["schedule"]
-    return schedule["steps"] * schedule["batch_windows"]
+    return schedule["steps"] * schedule["batch_windows"] if DISTILLED else 1
 
 
 rule fetch_encoder:
@@ -63,7 +61,7 @@ rule fetch_encoder:
         STEP
 
 
-rule fine_tune_encoder:
+rule train_teacher:
     """One run of the best model: its network, its outputs for unseen words, and its student's lessons."""
     input:
         text_files("corpus", "folds"),
@@ -73,14 +71,14 @@ rule fine_tune_encoder:
         outputs=directory("{root}/encoders/best/{run}/outputs"),
         lessons="{root}/encoders/best/{run}/lessons.npz",
     log:
-        "{root}/logs/fine_tune_encoder/{run}.log",
+        "{root}/logs/train_teacher/{run}.log",
     benchmark:
-        "{root}/logs/fine_tune_encoder/{run}.tsv"
+        "{root}/logs/train_teacher/{run}.tsv"
     conda:
         ENVIRONMENT
     threads: workflow.cores
     params:
-        call="encoder.train:fine_tune",
+        call="encoder.train:train_teacher",
         settings=lambda wildcards: {
             "texts": texts_of(wildcards.run),
             "training": training_of(config, BEST, wildcards.run),
@@ -102,16 +100,38 @@ rule distil_encoder:
         "{root}/logs/distil_encoder/{run}.log",
     benchmark:
         "{root}/logs/distil_encoder/{run}.tsv"
+    wildcard_constraints:
+        run=one_of(RUNS if DISTILLED else []),
     conda:
         ENVIRONMENT
     threads: workflow.cores
     params:
         call="encoder.train:distil",
-        settings=lambda wildcards: {
-            "training": training_of(config, BUNDLED, wildcards.run),
-            "quantise": wildcards.run != GENERAL,
-            "seed": run_seed(wildcards),
-        },
+        settings=student_settings,
+    script:
+        STEP
+
+
+rule fine_tune_encoder:
+    """One run of the bundled recipe, taught by the labels themselves."""
+    input:
+        text_files("corpus", "folds"),
+        start=starting_network(BUNDLED),
+    output:
+        network=directory("{root}/encoders/bundled/{run}/network"),
+    log:
+        "{root}/logs/fine_tune_encoder/{run}.log",
+    benchmark:
+        "{root}/logs/fine_tune_encoder/{run}.tsv"
+    wildcard_constraints:
+        run=one_of([] if DISTILLED else RUNS),
+    conda:
+        ENVIRONMENT
+    # The general runs follow one another. The others are faster side by side.
+    threads: lambda wildcards: workflow.cores if kind_of(wildcards.run) == GENERAL else 1
+    params:
+        call="encoder.train:fine_tune",
+        settings=lambda wildcards: student_settings(wildcards) | {"texts": texts_of(wildcards.run)},
     script:
         STEP
 
@@ -129,7 +149,6 @@ rule read_texts:
         "{root}/logs/read_texts/{run}.tsv"
     conda:
         ENVIRONMENT
-    threads: workflow.cores
     params:
         call="encoder.scoring:read_texts",
         settings=lambda wildcards: {

@@ -181,10 +181,12 @@ properties:
   encoders:
     type: object
     additionalProperties: false
-    required: [pieces, batch_windows, precision, threshold, clause_shares, best, bundled]
+    required: [benchmarked, distil, general_runs, pieces, precision, threshold, clause_shares, best, bundled]
     properties:
+      benchmarked: {type: array, minItems: 1, items: {enum: [best, bundled]}}
+      distil: {type: boolean}
+      general_runs: *count
       pieces: *count
-      batch_windows: *count
       precision: {enum: [float32, mixed_bfloat16]}
       threshold: *share
       clause_shares:
@@ -195,10 +197,11 @@ properties:
       best: &encoder
         type: object
         additionalProperties: false
-        required: [pretrained, dropout, overlap, general, adapted]
+        required: [pretrained, dropout, batch_windows, overlap, general, adapted]
         properties:
           pretrained: {type: string, minLength: 1}
           dropout: *share
+          batch_windows: *count
           overlap: {type: integer, minimum: 0, maximum: 120}
           general: &schedule
             type: object

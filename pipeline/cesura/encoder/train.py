@@ -1,5 +1,6 @@
 """The two ways in which a network is trained: on people's labels, or on a teacher's."""
 
+import os
 import shutil
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cesura.encoder.examples import LONG_PASSAGES, SHUFFLED_PASSAGES, Source, draw_examples
+from cesura.encoder.examples import LONG_PASSAGES, SHUFFLED_PASSAGES, Examples, Source, draw_examples
 from cesura.encoder.fitting import Schedule, fit
 from cesura.encoder.graph import read_graph, write_graph
 from cesura.encoder.lessons import read_lessons, write_lessons
@@ -37,23 +38,37 @@ def fine_tune(
     start: Path,
     texts: list[Text],
     training: Training,
+    quantise: bool,
+    seed: int,
+    threads: int,
+    network: Path,
+) -> None:
+    """Trains on the texts' labels."""
+    learner = _load(start, training, seed, threads)
+    examples = _draw_labelled(
+        {text: text.read() for text in texts}, start, training, np.random.default_rng(seed)
+    )
+    _save(learner, fit(learner, examples, training.schedule), start, network, quantise=quantise)
+
+
+def train_teacher(
+    *,
+    start: Path,
+    texts: list[Text],
+    training: Training,
     lesson_windows: int,
     seed: int,
+    threads: int,
     network: Path,
     lessons: Path,
     outputs: Path,
 ) -> None:
-    """Trains on the texts' labels. While the network is loaded, it also reads them and writes the lessons."""
+    """As fine_tune. While the network is on its device, it also reads the texts and writes the lessons."""
     random = np.random.default_rng(seed)
     vocabulary = Vocabulary(start / VOCABULARY)
     words = {text: text.read() for text in texts}
-    seen = {text: table[table["part"] == TRAINING] for text, table in words.items()}
-
-    sources = [Source(seen[text], text.teaches, text.share) for text in texts]
-    examples = draw_examples(
-        sources, vocabulary, windows=training.schedule.windows, random=random, **LONG_PASSAGES
-    )
-    learner = _load(start, training, seed)
+    learner = _load(start, training, seed, threads)
+    examples = _draw_labelled(words, start, training, random)
     _save(learner, fit(learner, examples, training.schedule), start, network, quantise=False)
 
     batch_windows = _READING_BATCHES * training.schedule.batch_windows
@@ -63,20 +78,34 @@ def fine_tune(
         if text.scored:
             write_outputs(words[text], read, vocabulary, training.overlap, outputs / f"{text.name}.csv")
 
-    sources = [Source(seen[text], (), text.lesson_share) for text in texts]
+    sources = [Source(_seen(words[text]), (), text.lesson_share) for text in texts]
     examples = draw_examples(sources, vocabulary, windows=lesson_windows, random=random, **SHUFFLED_PASSAGES)
     teaches = {output for text in texts if text.share for output in text.teaches}
     write_lessons(examples, learner.read(examples.pieces, batch_windows), teaches, lessons)
 
 
 def distil(
-    *, start: Path, lessons: Path, training: Training, quantise: bool, seed: int, network: Path
+    *, start: Path, lessons: Path, training: Training, quantise: bool, seed: int, threads: int, network: Path
 ) -> None:
-    learner = _load(start, training, seed)
+    learner = _load(start, training, seed, threads)
     _save(learner, fit(learner, read_lessons(lessons), training.schedule), start, network, quantise=quantise)
 
 
-def _load(start: Path, training: Training, seed: int) -> Network:
+def _seen(words: pd.DataFrame) -> pd.DataFrame:
+    return words[words["part"] == TRAINING]
+
+
+def _draw_labelled(
+    words: dict[Text, pd.DataFrame], start: Path, training: Training, random: np.random.Generator
+) -> Examples:
+    sources = [Source(_seen(table), text.teaches, text.share) for text, table in words.items()]
+    vocabulary, windows = Vocabulary(start / VOCABULARY), training.schedule.windows
+    return draw_examples(sources, vocabulary, windows=windows, random=random, **LONG_PASSAGES)
+
+
+def _load(start: Path, training: Training, seed: int, threads: int) -> Network:
+    # TensorFlow reads these when it first computes.
+    os.environ.update(TF_NUM_INTRAOP_THREADS=str(threads), TF_NUM_INTEROP_THREADS=str(threads))
     keras.utils.set_random_seed(seed)
     return Network(read_graph(start / GRAPH), dropout=training.dropout, precision=training.precision)
 

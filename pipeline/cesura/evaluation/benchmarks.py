@@ -26,7 +26,9 @@ _COLUMNS = [
 
 def write_benchmarks(*, rows: list[dict[str, Any]], threshold: float, seed: int, table: Path) -> None:
     """Each row pools the `files` of its runs."""
-    write_results([row | _cells(row, threshold, seed) for row in rows], _COLUMNS, table)
+    write_results(
+        [row | _cells(row, threshold, seed) if row["files"] else row for row in rows], _COLUMNS, table
+    )
 
 
 def _cells(row: dict[str, Any], threshold: float, seed: int) -> dict[str, float]:

@@ -26,7 +26,11 @@ _NOTES = {
 
 def benchmark_rows(settings: Settings) -> list[Row]:
     rows = [*_text_rows(settings), *_timed_rows(settings), *_mark_rows(), *_importance_rows(settings)]
-    return [row | BEST_PUBLISHED.get((row["task"], row["dataset"], row["input"]), {}) for row in rows]
+    for row in rows:
+        row |= BEST_PUBLISHED.get((row["task"], row["dataset"], row["input"]), {})
+        if row["system"] in {BEST, BUNDLED} - set(settings["encoders"]["benchmarked"]):
+            row |= {"files": [], "notes": ["Not measured: add it to encoders.benchmarked."]}
+    return rows
 
 
 def _text_rows(settings: Settings) -> Iterator[Row]:
