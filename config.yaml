@@ -155,7 +155,7 @@ encoders:
     # On the punctuated corpora alone.
     general: {steps: 2000, learning_rate: 0.00015}
     # On the narratives, the constitution and the importance scores too.
-    adapted: {steps: 400, learning_rate: 0.00012}
+    adapted: {steps: 300, learning_rate: 0.00012}
   best:
     pretrained: FacebookAI/xlm-roberta-large
     dropout: 0.1
