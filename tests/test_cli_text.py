@@ -69,7 +69,7 @@ def test_portuguese_importance_is_marked_unvalidated_in_every_format(command):
     [
         ("\n", "a.txt", "has no words"),
         ("a\0b\0\0\0", "a.txt", "not a text file"),
-        ("1\n00:00:01,000 --> 00:00:02,000\nhello\n", "a.SRT", "only plain text"),
+        ("word,start\nhello,1\n", "a.CSV", "reads plain text"),
         ("banana", "a.txt", "--lang"),
     ],
 )

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from cesura.errors import CesuraError
+from cesura.formats import CAPTION_MARKS_NOTE
 from cesura.model.fusion import Speech, fuse
 from cesura.model.outputs import sigmoid
 from cesura.model.predictions import choose_marks, importance_scores, mark_probabilities
@@ -18,6 +19,7 @@ from cesura.transcript import MODEL, PERSON, TURN, Transcript, Word
 
 _MOST_UNKNOWN_SHARE = 0.5
 _KEPT_NOTE = "No boundary is added to speech that is punctuated throughout, unless you ask to resegment."
+_SEGMENTED_NOTE = "The file's own sentences are kept, unless you ask to resegment."
 
 
 def analyze(
@@ -66,6 +68,7 @@ def _with_pauses(transcript: Transcript) -> Transcript:
     if all(word.start is None for word in words) or any(word.pause_after is not None for word in words):
         return transcript
     pauses = gaps_after(_column(words, "start"), _column(words, "end"), np.array([w.speaker for w in words]))
+    pauses[[word.precedes_sound for word in words]] = np.nan
     timed = (replace(word, pause_after=pause) for word, pause in zip(words, _cells(pauses, 6), strict=True))
     return replace(transcript, words=tuple(timed))
 
@@ -92,7 +95,8 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
     comma, question = mark_probabilities(description, outputs) or (unknown, unknown)
     typed_marks = np.array(["" if resegment else _mark_of_person(word) for word in words])
     by_person = np.isin(typed_marks, [".", "?"])
-    is_complete = punctuated_throughout(words, by_person)
+    is_segmented = transcript.is_segmented and not resegment
+    is_complete = punctuated_throughout(words, by_person) | is_segmented
     found = (probabilities >= description.threshold) & ~is_complete
     sources = np.select([by_person, ends_turn, found], [PERSON, TURN, MODEL], "")
     is_boundary = sources != ""
@@ -108,11 +112,14 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
         "question_probability": _cells(question * probabilities),
         "importance": _cells(importance_scores(outputs) if description.has_importance else unknown),
     }
+    kept_note = _SEGMENTED_NOTE if is_segmented else _KEPT_NOTE
+    notes = [note for note in transcript.notes if not (resegment and note == CAPTION_MARKS_NOTE)]
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     return replace(
         transcript,
         words=tuple(replace(word, **row) for word, row in zip(words, rows, strict=True)),
-        notes=tuple(dict.fromkeys([*transcript.notes, *[_KEPT_NOTE] * bool(is_complete.any())])),
+        notes=tuple(dict.fromkeys([*notes, *[kept_note] * bool(is_complete.any())])),
+        is_segmented=is_segmented,
         importance_validated=transcript.language in description.importance_validated_in,
     )
 

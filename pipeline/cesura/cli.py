@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cesura.errors import CesuraError
+from cesura.formats import WRITERS
 from cesura.languages import language_code
 
 
@@ -36,9 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _add_segment(commands: Any) -> None:
     command = _add_command(commands, "segment", "text:segment", "find the sentences of a transcript")
-    _add_text_options(command)
+    _add_text_options(command, list(WRITERS))
     command.add_argument("--audio", type=Path, help="the recording, to use its pauses, F0 and intensity")
-    command.add_argument("--resegment", action="store_true", help="ignore the sentence marks that were typed")
+    command.add_argument(
+        "--resegment", action="store_true", help="ignore typed sentence marks and utterances"
+    )
     command.add_argument("--punctuate", action="store_true", help="add commas, periods and question marks")
 
 
@@ -92,7 +95,7 @@ def _add_evaluate(commands: Any) -> None:
 def _add_command(commands: Any, name: str, run: str, summary: str) -> argparse.ArgumentParser:
     command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
     command.add_argument(
-        "--lang", type=language_code, help="pt, en or your own model's (default: from the text)"
+        "--lang", type=language_code, help="pt, en or your own model's (default: from the file)"
     )
     command.add_argument(
         "--model", type=Path, help="a folder from `cesura train` (default: the bundled model)"
@@ -101,13 +104,25 @@ def _add_command(commands: Any, name: str, run: str, summary: str) -> argparse.A
     return command
 
 
-def _add_text_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("file", metavar="FILE", help="a plain-text transcript, or - for the standard input")
-    _add_format_option(command)
+def _add_text_options(command: argparse.ArgumentParser, more_formats: Sequence[str] = ()) -> None:
+    command.add_argument(
+        "file",
+        metavar="FILE",
+        help="plain text, CHAT, TextGrid, ELAN, SRT, VTT, CTM or Whisper's JSON; - for the standard input",
+    )
+    command.add_argument(
+        "--tier",
+        action="append",
+        default=[],
+        metavar="NAME|NUMBER",
+        help="the TextGrid or ELAN tier to read; repeat it for each speaker",
+    )
+    _add_format_option(command, more_formats)
 
 
-def _add_format_option(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--format", type=str.lower, choices=["text", "csv", "json"], default="text")
+def _add_format_option(command: argparse.ArgumentParser, more_formats: Sequence[str] = ()) -> None:
+    choices = ["text", "csv", "json", *more_formats]
+    command.add_argument("--format", type=str.lower, choices=choices, default="text")
 
 
 def _add_speakers_option(command: argparse.ArgumentParser) -> None:

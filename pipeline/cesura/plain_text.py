@@ -1,9 +1,10 @@
 """Words, sentences and speakers from a typed transcript."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from cesura.languages import Language, describe
 from cesura.transcript import Word, mark_of, with_turn_ends
@@ -47,7 +48,7 @@ def parse_text(text: str, *, language: str, find_title: bool = True) -> ParsedTe
     lines = [line.clean for line in typed_lines]
     first = find_speech(lines, find_title)
     turns = split_turns(typed_lines[first:])
-    marked = [word for speaker, speech in turns for word in _read_turn(speech, speaker, conventions)]
+    marked = [word for speaker, speech in turns for _, word in _read_turn(speech, speaker, conventions)]
     return ParsedText(
         # Regrouped, because a listener who only laughs does not end the speaker's turn.
         words=tuple(with_turn_ends(marked)),
@@ -58,7 +59,18 @@ def parse_text(text: str, *, language: str, find_title: bool = True) -> ParsedTe
     )
 
 
-def _read_turn(speech: TypedText, speaker: str, language: Language) -> list[Word]:
+def parse_pieces(pieces: Sequence[str], speaker: str, language: str) -> list[list[Word]]:
+    """The words in each piece of one turn. The pieces are read as one text, since a note may span several."""
+    typed = [TypedText.of(" ".join(piece.split())) for piece in pieces]
+    ends = list(accumulate(len(piece.clean) + 1 for piece in typed))
+    words: list[list[Word]] = [[] for _ in pieces]
+    for place, word in _read_turn(TypedText.join(typed), speaker, describe(language)):
+        words[bisect_right(ends, place)].append(word)
+    return words
+
+
+def _read_turn(speech: TypedText, speaker: str, language: Language) -> list[tuple[int, Word]]:
+    """Each word with its place in the speech."""
     # Whatever is not speech is blanked, not removed, so that every word keeps its place in the source.
     spoken = _NOTE.sub(lambda note: _blank(note) if _is_event(note, language) else note[0], speech.clean)
     spoken = _PAUSE.sub(_blank, spoken)
@@ -87,7 +99,10 @@ def _read_turn(speech: TypedText, speaker: str, language: Language) -> list[Word
     # An opening quote goes with the word that it touches, and all else with the word before.
     cuts = [speech.clean.rfind(" ", end, start) + 1 or start for (_, end), (start, _) in pairwise(spans)]
     pieces = (speech.typed(*piece) for piece in pairwise([0, *cuts, len(spoken)]))
-    return [replace(word, typed=" ".join(piece.split())) for word, piece in zip(words, pieces, strict=False)]
+    return [
+        (start, replace(word, typed=" ".join(piece.split())))
+        for (start, _), word, piece in zip(spans, words, pieces, strict=False)
+    ]
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -8,38 +8,44 @@ from pathlib import Path
 import numpy as np
 
 from cesura.errors import CesuraError
+from cesura.formats import READERS, TIERED_SUFFIXES, read_format
+from cesura.formats.source import Source, find_language
 from cesura.languages import LANGUAGES, detect_language, language_code, likelier_language
 from cesura.plain_text import parse_text
 from cesura.text_files import read_text
-from cesura.transcript import Transcript, Word, plain_form
+from cesura.transcript import Transcript, Word
 
-# Their time codes and markup would be read as speech.
-_OTHER_FORMATS = {
-    ".srt",
-    ".vtt",
-    ".cha",
-    ".textgrid",
-    ".eaf",
-    ".ctm",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".xml",
-    ".rtf",
-}
+# Their markup would be read as speech.
+_UNREAD_SUFFIXES = {".csv", ".tsv", ".xml", ".rtf"}
 _LONGEST_SENTENCE_WORDS, _WORDS_AN_INNER_MARK, _PUNCTUATED_SHARE, _FEWEST_MARKS = 80, 60, 0.8, 3
 
 
-def read(path: Path | str, lang: str | None = None) -> Transcript:
-    """The words of a typed transcript. Its language is empty if it is neither given nor clear."""
+def read(path: Path | str, lang: str | None = None, *, tier: str | Sequence[str] | None = None) -> Transcript:
+    """The words of a transcript, in the format that its suffix names.
+
+    Its language is empty if it is neither given, nor in the file's header, nor clear. `tier` chooses among
+    the tiers of a TextGrid or ELAN file, by name or by number.
+    """
     path = Path(path)
-    if path.suffix.lower() in _OTHER_FORMATS:
-        raise CesuraError(f"{path} is a {path.suffix} file, and only plain text is read. Save it as .txt.")
-    return from_text(read_text(path), lang, path.stem)
+    suffix = path.suffix.lower()
+    if suffix in _UNREAD_SUFFIXES:
+        raise CesuraError(
+            f"{path} is a {path.suffix} file. Cesura reads plain text (.txt) and {', '.join(READERS)}."
+        )
+    tiers = (tier,) if isinstance(tier, str | int) else tier or ()
+    return from_source(Source(read_text(path), str(path), path.stem, lang, tuple(map(str, tiers))), suffix)
+
+
+def from_source(source: Source, suffix: str) -> Transcript:
+    if source.tiers and suffix not in TIERED_SUFFIXES:
+        raise CesuraError(f"{source.name} has no tiers to choose from, as TextGrid and ELAN files do.")
+    if suffix in READERS:
+        return read_format(source, suffix)
+    return from_text(source.text, source.lang, source.id)
 
 
 def from_text(text: str, lang: str | None, name: str) -> Transcript:
-    language = language_code(lang or detect_language([plain_form(token) for token in text.split()]) or "")
+    language = find_language(lang, text)
     parsed = parse_text(text, language=language)
     is_marked = np.array([word.mark in (".", "?") for word in parsed.words], bool)
     # Where marks are few, a line without one is speech.

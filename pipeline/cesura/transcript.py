@@ -9,6 +9,9 @@ from pathlib import Path
 
 PERSON, TURN, MODEL = "person", "turn", "model"
 
+Span = tuple[float, float]
+"""A start and an end, in seconds."""
+
 _APOSTROPHES = str.maketrans("’‘ʼ´`", "'''''")
 _SENTENCE_MARKS = frozenset(".!?:;")
 _LENGTHENING = re.compile(r":{2,}|(?<=[^\W\d_]):")
@@ -65,11 +68,23 @@ class Word:
     """Who put the boundary here: PERSON, TURN or MODEL. Empty where there is none, or it is not known."""
     comma_probability: float | None = None
     question_probability: float | None = None
+    span: Span | None = None
+    """The times of the caption or utterance that holds the word. They are not the word's own."""
+    precedes_sound: bool = False
+    """Whether the gap after it holds laughter, unclear speech or another speaker, and so is no pause."""
 
     @property
     def form(self) -> str:
         """The only spelling that features may be computed from."""
         return plain_form(self.text)
+
+    @property
+    def punctuated(self) -> str:
+        """As typed, with its mark. A mark that was typed stays, and gets no second one."""
+        typed = self.typed or self.text
+        # CHAT has markup inside words too, so the text may not be found.
+        before, text, after = typed.partition(self.text if self.text in typed else typed.split()[0])
+        return before + text + ("" if mark_of(after) or text.endswith(self.mark) else self.mark) + after
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +125,10 @@ class Transcript:
     """What a reader of the results must know, such as that its importance scores are unvalidated."""
     importance_validated: bool = False
     """Whether the scores' model was tested against people's scores in this language."""
+    is_segmented: bool = False
+    """Whether the file's layout gives every sentence, as CHAT's utterances do."""
+    chat_source: str = field(default="", compare=False, repr=False)
+    """The CHAT file that was read, so that its headers and tiers can be written back."""
 
     @property
     def sentences(self) -> tuple[Sentence, ...]:

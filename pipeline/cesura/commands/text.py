@@ -9,9 +9,11 @@ from pathlib import Path
 
 from cesura.analysis import analyze
 from cesura.errors import CesuraError
-from cesura.reading import from_text, read
+from cesura.formats import WRITERS, suffix_from_opening, write
+from cesura.formats.source import Source
+from cesura.reading import from_source, read
 from cesura.text_files import as_text_cell, decode_text
-from cesura.transcript import Sentence, Transcript, Word, mark_of
+from cesura.transcript import Sentence, Transcript
 
 _WORD_FIELDS = [
     *["speaker", "start", "end", "pause_after", "boundary", "boundary_probability", "importance"],
@@ -22,6 +24,10 @@ _UNVALIDATED = "unvalidated"
 
 def segment(options: Namespace) -> str:
     result = _analyse(options, options.audio, options.resegment)
+    if options.format in WRITERS:
+        written = write(result, options.format, punctuate=options.punctuate)
+        _print_notes(written.notes)
+        return written.text.removesuffix("\n")
     if options.format != "text":
         return _as_table(result, options.format)
     return "\n".join(_as_line(sentence, options.punctuate) for sentence in result.sentences)
@@ -40,26 +46,27 @@ def importance(options: Namespace) -> str:
 def _analyse(options: Namespace, audio: Path | None, resegment: bool) -> Transcript:
     if options.file == "-":
         name = "the standard input"
-        source = from_text(decode_text(sys.stdin.buffer.read(), name), options.lang, name)
+        text = decode_text(sys.stdin.buffer.read(), name)
+        source = from_source(
+            Source(text, name, name, options.lang, tuple(options.tier)), suffix_from_opening(text)
+        )
     else:
-        source = read(options.file, options.lang)
+        source = read(options.file, options.lang, tier=options.tier)
     if not source.words:
         raise CesuraError(f"{source.id if options.file == '-' else options.file} has no words.")
     result = analyze(source, audio, options.lang, resegment, model=options.model)
-    for note in result.notes:
-        print(f"cesura: {note}", file=sys.stderr)
+    _print_notes(result.notes)
     return result
 
 
+def _print_notes(notes: tuple[str, ...]) -> None:
+    for note in notes:
+        print(f"cesura: {note}", file=sys.stderr)
+
+
 def _as_line(sentence: Sentence, punctuate: bool) -> str:
-    text = " ".join(map(_with_mark, sentence.words)) if punctuate else sentence.text
+    text = " ".join(word.punctuated for word in sentence.words) if punctuate else sentence.text
     return f"{sentence.speaker}: {text}" if sentence.speaker else text
-
-
-def _with_mark(word: Word) -> str:
-    """A mark that was typed stays, and gets no second one."""
-    before, text, after = (word.typed or word.text).partition(word.text)
-    return before + text + ("" if mark_of(after) or text.endswith(word.mark) else word.mark) + after
 
 
 def _as_table(result: Transcript, kind: str) -> str:

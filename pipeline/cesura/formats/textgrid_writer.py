@@ -1,0 +1,98 @@
+"""A long TextGrid, with a tier of sentences and one of words for each speaker."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from cesura.errors import CesuraError
+from cesura.formats.source import Written, counted_notes
+from cesura.formats.stretches import SENTENCE_BREAK
+from cesura.formats.tiers import SENTENCES, WORDS
+from cesura.formats.timeline import Timeline
+from cesura.transcript import Transcript, Word
+
+_Interval = tuple[float, float, str]
+
+
+def write_textgrid(transcript: Transcript) -> Written:
+    words, timeline = transcript.words, Timeline(transcript)
+    timeline.require_times("a TextGrid")
+    runs = timeline.sentences()
+    tiers: dict[str, list[_Interval]] = {}
+    placed = shared = 0
+    for speaker in dict.fromkeys(word.speaker for word in words):
+        own = [run for run in runs if words[run[0]].speaker == speaker]
+        sentences = _joined([(*timeline.bounds(run), _label(words[run.start : run.stop])) for run in own])
+        if sentences[0][0] == sentences[0][1]:
+            raise CesuraError(
+                f"The words of {speaker or transcript.id} last no time, so no interval holds them."
+            )
+        timed = _clipped([word for word in words if word.speaker == speaker])
+        prefix = f"{speaker} - " if speaker else ""
+        tiers |= {prefix + SENTENCES: sentences, prefix + WORDS: timed}
+        placed += len(timed)
+        shared += sum(text.count(f" {SENTENCE_BREAK} ") for _, _, text in sentences)
+    notes = {
+        "word(s) have no times of their own, and are only on a tier of sentences.": len(words) - placed,
+        f"sentence(s) end at an unknown time, marked {SENTENCE_BREAK} inside an interval.": shared,
+    }
+    return Written("\n".join(_lines(tiers)) + "\n", counted_notes(notes))
+
+
+def _label(words: Sequence[Word]) -> str:
+    texts = ((word.typed or word.text) + f" {SENTENCE_BREAK}" * word.boundary for word in words)
+    return " ".join(texts).removesuffix(f" {SENTENCE_BREAK}")
+
+
+def _joined(sentences: Sequence[_Interval]) -> list[_Interval]:
+    """A tier's intervals can neither overlap nor be empty. One that cannot be cut short joins the next."""
+    joined: list[_Interval] = []
+    for start, end, text in sentences:
+        while joined and (
+            start <= joined[-1][0] or end <= max(start, joined[-1][1]) or joined[-1][0] == joined[-1][1]
+        ):
+            earlier_start, earlier_end, earlier = joined.pop()
+            start, end = min(start, earlier_start), max(end, earlier_end)
+            text = f"{earlier} {SENTENCE_BREAK} {text}"
+        if joined and start < joined[-1][1]:
+            joined[-1] = (joined[-1][0], start, joined[-1][2])
+        joined.append((start, end, text))
+    return joined
+
+
+def _clipped(words: Sequence[Word]) -> list[_Interval]:
+    """The timed words, each ending no later than the next one starts."""
+    intervals: list[_Interval] = []
+    limit = float("inf")
+    for word in reversed(words):
+        if word.start is not None and word.end is not None:
+            if word.start < min(word.end, limit):
+                intervals.append((word.start, min(word.end, limit), word.text))
+            limit = min(limit, word.start)
+    return intervals[::-1]
+
+
+def _lines(tiers: dict[str, list[_Interval]]) -> Iterator[str]:
+    times = [time for intervals in tiers.values() for interval in intervals for time in interval[:2]]
+    first, last = min(0, *times), max(times)
+    yield from ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *_extent(first, last, 0)]
+    yield from ["tiers? <exists>", f"size = {len(tiers)}", "item []:"]
+    for number, (name, intervals) in enumerate(tiers.items(), 1):
+        labels = {start: text for start, _, text in intervals}
+        edges = sorted({first, last, *labels, *(end for _, end, _ in intervals)})
+        yield from [
+            f"    item [{number}]:",
+            '        class = "IntervalTier"',
+            f"        name = {_quoted(name)}",
+        ]
+        yield from [*_extent(first, last, 8), f"        intervals: size = {len(edges) - 1}"]
+        for index, (start, end) in enumerate(pairwise(edges), 1):
+            yield from [f"        intervals [{index}]:", *_extent(start, end, 12)]
+            yield f"            text = {_quoted(labels.get(start, ''))}"
+
+
+def _extent(start: float, end: float, indent: int) -> list[str]:
+    return [f"{' ' * indent}{name} = {time}" for name, time in (("xmin", start), ("xmax", end))]
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
