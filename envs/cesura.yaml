@@ -16,6 +16,7 @@ dependencies:
   - scikit-learn=1.9.1
   - librosa=0.11.0
   - numba=0.68.0
+  - praatio=6.2.2
   - pysoundfile=0.14.0
   - joblib=1.6.0
   - matplotlib-base=3.11.2
@@ -34,6 +35,7 @@ dependencies:
       - onnxruntime==1.32.0
       - praat-parselmouth==0.4.7
       - textgrid==1.6.1
+      - webvtt-py==1.0.0
       - espeakng-loader==0.2.4
       - python-crfsuite==0.9.12
       - gensim==4.4.0

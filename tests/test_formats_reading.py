@@ -118,6 +118,10 @@ def test_textgrids_read_alike_in_every_layout_and_encoding(read, is_long, encodi
     assert [word.pause_after for word in cesura.analyze(transcript).words] == [1, None, None]
 
 
+def test_a_word_after_an_interval_of_no_length_is_kept(read):
+    assert texts(read("a.TextGrid", textgrid(("words", [(1, 1, ""), (1, 2, "kept")])))) == "kept"
+
+
 def test_utterance_tiers_are_speakers_and_give_no_word_times_or_boundaries(read):
     ana = ("Ana", [(0, 1, "the girl\nitem [2]: went"), (1, 2, "to the ball"), (5, 6, "yes")])
     transcript = read("a.textgrid", textgrid(ana, ("INV", [(3, 4, "mhm")]), is_long=True))
@@ -212,6 +216,17 @@ def test_captions_name_speakers_by_voice_tags_or_labels(read):
     assert [word.speaker for word in read("a.srt", srt("D: hi", "there\nP: yes")).words] == ["D", "D", "P"]
 
 
+def test_untidy_captions_lose_no_word_and_gain_none(read):
+    transcript = read("a.srt", "00:00:01,5 --> 00:00:02,25\n<i so we\n\n\ufeff2\n" + srt("go\n\non")[2:])
+    assert [(w.text, w.span) for w in transcript.words if w.text in ("we", "on")] == [
+        ("on", (1, 2)),
+        ("we", (1.5, 2.25)),
+    ]
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\na\n \nname\n00:02.000 --> 00:03.000\nb\n\nSTYLE\n::cue {}\n"
+    assert texts(read("a.vtt", text)) == "a b"
+    assert texts(read("a.srt", srt("", "a"))) == "a"
+
+
 def test_rolling_captions_are_read_once_but_true_repetitions_stay(read):
     cues = [
         "00:00.000 --> 00:02.000\n \nno<00:00:00.500><c> way.</c>",
@@ -265,10 +280,14 @@ def test_whisper_s_pieces_join_and_backward_times_are_dropped(read):
         ("a.TextGrid", "just text", "not a TextGrid"),
         ("a.TextGrid", textgrid(("words", [(0, 1, "a"), (1, 2, "b")]))[:-6], "ends before its last"),
         ("a.TextGrid", textgrid(("words", [(2, 1, "a")])), "before it starts"),
+        ("a.TextGrid", textgrid(("words", [(1, 2.5, "a")])).replace("2.5", "2,5"), "number is missing"),
         ("a.eaf", "<ANNOTATION_DOCUMENT>", "not valid XML"),
         ("a.eaf", "<html/>", "not an ELAN"),
         ("a.srt", srt("a", "b").replace("02,000 -->", "02,000 ->"), "damaged"),
         ("a.srt", srt("a") + "\n2\n00:0", "caption 2 has no times"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000word\na", "damaged"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 -> 00:02.000\nlost", "lost.*damaged"),
+        ("a.vtt", "WEBVTT\n00:01.000 -> 00:02.000\nlost", "damaged"),
         ("a.vtt", "just text", "no caption"),
         ("a.ctm", "r 1 x 1 word", "line 1"),
         ("a.ctm", "r 1 nan 1 word", "not a number"),
@@ -298,7 +317,8 @@ def test_plain_text_imports_no_format_and_piped_captions_are_recognised():
         "    sys.stdin = io.TextIOWrapper(io.BytesIO(text.encode()))\n"
         "    main(['segment', '-', '--lang', 'en'])\n"
         "segment('hi')\n"
-        "print([name for name in sys.modules if name.startswith(('pandas', 'cesura.formats.'))])\n"
+        "lazy = ('pandas', 'praatio', 'webvtt', 'cesura.formats.')\n"
+        "print([name for name in sys.modules if name.startswith(lazy)])\n"
         f"segment({srt('yes')!r})"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

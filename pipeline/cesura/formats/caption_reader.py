@@ -1,10 +1,15 @@
-"""SubRip and WebVTT captions."""
+"""SubRip and WebVTT captions.
+
+webvtt-py finds the cues, but not their tags, since it drops whatever follows a "<" that was typed as text.
+"""
 
 import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+
+import webvtt
 
 from cesura.formats import CAPTION_MARKS_NOTE
 from cesura.formats.source import Source, counted_notes
@@ -14,11 +19,11 @@ from cesura.turns import split_turns
 from cesura.typed_text import TypedText
 
 _TIME = r"(?:\d+:)?\d{1,2}:\d\d[.,]\d{1,3}"
-_TIMING = re.compile(rf"^[ \t]*({_TIME})[ \t]*-->[ \t]*({_TIME})(?!\S).*$", re.MULTILINE)
-_BROKEN_TIMING = re.compile(
-    rf"^[ \t]*(?:\d+:\d\S*[ \t]*-+>|\S*[ \t]*-->[ \t]*\d+:\d|\d+:{_TIME}).*", re.MULTILINE
-)
-_VTT_REMARK = re.compile(r"(?<=\n\n)(?:NOTE|STYLE|REGION)(?=\s).*(?:\n(?!.*-->).+)*")
+_TIMING_AS_TEXT = re.compile(rf"\s*(?:\d+:\d\S*\s*-+>|\S*\s*-->\s*\d+:\d|\d+:{_TIME})")
+_NUMBER_WITHOUT_TIMES = re.compile(r"^(?!.*-->).*\S.*\n\s*\n(\d+)[ \t]*$(?!\s*.*-->)", re.MULTILINE)
+_TEXT_JOINED_TO_TIMES = re.compile(rf"^.*\d[ \t]*-->[ \t]*{_TIME}(?!\d)\S.*", re.MULTILINE)
+_SHORT_FRACTION = re.compile(r"(?:^|-->)[ \t]*\d+:\d+:\d+[.,](\d\d?)\b", re.MULTILINE)
+_SPACES_BEFORE_NAME = re.compile(r"^[ \t]+(?=\n\S.*\n.*-->)", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 # Only the tags that players know, since "<script>" may have been said.
@@ -28,7 +33,7 @@ _TAG = re.compile(
 )
 _NEW_SPEAKER = re.compile(r">>|- ?(?=[^\W\d])")
 _TOUCHING_SECONDS, _FEWEST_ROLLED_WORDS = 0.05, 3
-_LINE_END = "\0"
+_LINE_END, _HIDDEN_BRACKET = "\0", "\uffff"
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,8 @@ class _Cue:
 
 
 def read_captions(source: Source) -> Transcript:
-    shown = sorted(_cues(source), key=lambda cue: cue.span[0])
+    captions = _parsed(source)
+    shown = sorted(_cues(source, captions), key=lambda cue: cue.span[0])
     cues = _without_rolled_words(_without_highlighting(shown))
     repeated = sum(len(cue.words) for cue in shown) - sum(len(cue.words) for cue in cues)
     # Only automatic captions roll, or time their words.
@@ -54,7 +60,7 @@ def read_captions(source: Source) -> Transcript:
         lines = _with_labelled_speakers(lines)
     if not is_recognised:
         lines[:-1] = [replace(a, ends_sentence=bool(_NEW_SPEAKER.match(b.text))) for a, b in pairwise(lines)]
-    language = re.match(r"WEBVTT.*(?:\n.+)*?\nLanguage: *(\S+)", source.text)
+    language = re.search(r"^Language: *(\S+)", "\n".join(captions.metadata), re.MULTILINE)
     transcript = from_stretches(
         source,
         lines,
@@ -68,36 +74,47 @@ def read_captions(source: Source) -> Transcript:
     return replace(transcript, notes=(*transcript.notes, *[CAPTION_MARKS_NOTE] * has_marks))
 
 
-def _cues(source: Source) -> Iterator[_Cue]:
-    is_vtt = source.text.lstrip().startswith("WEBVTT")
-    opening, *parts = _TIMING.split(_VTT_REMARK.sub("", source.text) if is_vtt else source.text)
-    for between in [opening, *parts[2::3]]:
-        if broken := _BROKEN_TIMING.search(between):
-            raise source.error(f'the times in "{broken[0].strip()}" are damaged')
-    # A header ends at an empty line, and then only the first caption's name may follow.
-    stray = re.sub(r"\A\s*WEBVTT.*(?:\n.+)*", "", opening) if is_vtt else opening
-    if (_without_next_name(stray, is_vtt) if parts else stray).strip():
-        raise source.error("it has text that belongs to no caption's times")
-    for index in range(0, len(parts), 3):
-        start, end, text = parts[index : index + 3]
-        text = _without_next_name(text, is_vtt) if index + 3 < len(parts) else text
-        if orphan := re.search(r"\S\s*\n[ \t]*\n(\d+)[ \t]*$", text, re.MULTILINE):
-            raise source.error(f"caption {orphan[1]} has no times")
-        span = source.span(_seconds(start), _seconds(end), f"the caption at {start}")
-        if lines := tuple(_voiced_lines(text)):
-            yield _Cue(span, lines, "<u>" in text)
+def _parsed(source: Source) -> webvtt.WebVTT:
+    # Files that were joined have byte order marks inside.
+    text = source.text.replace("\ufeff", "").lstrip() or "WEBVTT"
+    if text.startswith("WEBVTT"):
+        # After a line of spaces, a cue's name would be speech of the cue before.
+        captions = webvtt.from_string(_SPACES_BEFORE_NAME.sub("", text))
+    else:
+        # The library wants the first caption numbered, reads ",5" as 5 ms, and takes out tags in its own way.
+        text = re.sub(r"\A(?=.*-->)", "1\n", text).replace("<", _HIDDEN_BRACKET)
+        text = _SHORT_FRACTION.sub(lambda time: time[0] + "0" * (3 - len(time[1])), text)
+        try:
+            captions = webvtt.from_string(text, format="srt")
+        except webvtt.MalformedFileError:
+            raise source.error("it starts with no caption's times") from None
+        for caption in captions.captions:
+            caption.raw_text = caption.text.replace(_HIDDEN_BRACKET, "<")
+    _require_all_read(source, captions)
+    return captions
 
 
-def _without_next_name(text: str, is_vtt: bool) -> str:
-    """The line above a caption's times is its number or, in WebVTT, any name after an empty line."""
-    if is_vtt:
-        return re.sub(r"\n[ \t]*\n\S.*\n\Z", "", text)
-    return re.sub(r"(?:\A|\n)[ \t\ufeff]*\d+[ \t]*\n\Z", "", text)
+def _require_all_read(source: Source, captions: webvtt.WebVTT) -> None:
+    """The library skips a damaged caption, or takes it for more text of the one before."""
+    for issue in captions.parse_issues:
+        is_speech = "".join(issue.lines).strip() and not re.match(r"(STYLE|REGION)\s*$", issue.lines[0])
+        if is_speech and not issue.message.startswith("Cue without text"):
+            raise source.error(f'the times of "{" ".join(issue.lines).strip()}" are missing or damaged')
+    for line in [*captions.metadata, *(line for caption in captions.captions for line in caption.lines)]:
+        if _TIMING_AS_TEXT.match(line):
+            raise source.error(f'the times in "{line.strip()}" are damaged')
+    if joined := _TEXT_JOINED_TO_TIMES.search(source.text):
+        raise source.error(f'the times in "{joined[0].strip()}" are damaged')
+    if orphan := _NUMBER_WITHOUT_TIMES.search(source.text):
+        raise source.error(f"caption {orphan[1]} has no times")
 
 
-def _seconds(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
-    return round(sum(float(part) * 60**power for power, part in enumerate(parts)), 3)
+def _cues(source: Source, captions: webvtt.WebVTT) -> Iterator[_Cue]:
+    for caption in captions.captions:
+        start, end = caption.start_in_milliseconds / 1000, caption.end_in_milliseconds / 1000
+        span = source.span(start, end, f"the caption at {caption.start}")
+        if lines := tuple(_voiced_lines(caption.raw_text)):
+            yield _Cue(span, lines, "<u>" in caption.raw_text)
 
 
 def _voiced_lines(text: str) -> Iterator[tuple[str, str]]:

@@ -1,9 +1,10 @@
 """Captions with a cue for each sentence."""
 
-import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+
+from webvtt import Caption, Timestamp, WebVTT, escape
 
 from cesura.formats.source import Written, counted_notes
 from cesura.formats.timeline import Timeline
@@ -24,20 +25,14 @@ class _Cue:
 
 def write_srt(transcript: Transcript) -> Written:
     cues, notes = _cues(transcript, _label)
-    blocks = (
-        f"{number}\n{_timing(cue.span, ',')}\n{_srt_text(cue.lines)}\n" for number, cue in enumerate(cues, 1)
-    )
-    return Written("\n".join(blocks), notes)
+    # The library takes WebVTT's cue text, and unescapes it for SRT.
+    captions = [_caption(cue.span, escape(_srt_text(cue.lines))) for cue in cues]
+    return Written(WebVTT(captions=captions).to_string("srt"), notes)
 
 
 def write_vtt(transcript: Transcript) -> Written:
     cues, notes = _cues(transcript, lambda _: "")
-    blocks = ["WEBVTT\n"]
-    for cue in cues:
-        voice = f"<v {html.escape(' '.join(cue.speaker.split()), quote=False)}>" if cue.speaker else ""
-        text = html.escape("\n".join(cue.lines), quote=False)
-        blocks.append(f"{_timing(cue.span, '.')}\n{voice}{_without_style_codes(text)}\n")
-    return Written("\n".join(blocks), notes)
+    return Written(WebVTT(captions=[_caption(cue.span, _vtt_text(cue)) for cue in cues]).content, notes)
 
 
 def _cues(transcript: Transcript, label: Callable[[str], str]) -> tuple[list[_Cue], tuple[str, ...]]:
@@ -115,14 +110,16 @@ def _srt_text(lines: Sequence[str]) -> str:
     return _without_style_codes(text.replace("<", "&lt;").replace("->", "-&gt;"))
 
 
+def _vtt_text(cue: _Cue) -> str:
+    voice = f"<v {escape(' '.join(cue.speaker.split()))}>" if cue.speaker else ""
+    return voice + _without_style_codes(escape("\n".join(cue.lines)))
+
+
 def _without_style_codes(text: str) -> str:
     return text.replace("{\\", "&#123;\\")
 
 
-def _timing(span: Span, decimal_mark: str) -> str:
+def _caption(span: Span, text: str) -> Caption:
     start, end = (max(round(seconds * 1000), 0) for seconds in span)
     # A caption must end after it starts.
-    return " --> ".join(
-        f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}{decimal_mark}{ms % 1000:03}"
-        for ms in (start, max(end, start + 1))
-    )
+    return Caption(Timestamp(milliseconds=start), Timestamp(milliseconds=max(end, start + 1)), text)

@@ -1,6 +1,7 @@
 """The records of a CHAT file, and the words of its utterances.
 
-Parsers for language research drop what was retraced, and fillers. Here all that was said is a word.
+They are parsed here, since rustling (pylangacq) drops fillers and retraced words from its tokens, and even
+from its `audible` text drops all that follows an unclosed bracket and every bullet but one.
 """
 
 import re

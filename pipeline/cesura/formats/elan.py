@@ -1,4 +1,8 @@
-"""ELAN's annotation files."""
+"""ELAN's annotation files.
+
+ElementTree parses them, since pympi keeps only the last of two tiers with one name, and fails on valid files
+that name no schema or have an identifier without a digit.
+"""
 
 from collections.abc import Iterator
 from xml.etree import ElementTree

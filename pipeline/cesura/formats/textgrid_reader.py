@@ -1,7 +1,7 @@
 """Praat's TextGrid, long or short.
 
-As in Praat, both layouts are one stream of strings and numbers. The libraries go by lines, and pass over a
-file that is cut short.
+Both are read here as one stream of strings and numbers, since Praat (parselmouth) drops the word after an
+interval of no length and reads 1,5 as 1, and praatio drops minus signs and fails on times such as 1e-05.
 """
 
 import re

@@ -1,7 +1,8 @@
 """A long TextGrid, with a tier of sentences and one of words for each speaker."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+
+from praatio.utilities.textgrid_io import getTextgridAsStr
 
 from cesura.errors import CesuraError
 from cesura.formats.source import Written, counted_notes
@@ -35,7 +36,7 @@ def write_textgrid(transcript: Transcript) -> Written:
         "word(s) have no times of their own, and are only on a tier of sentences.": len(words) - placed,
         f"sentence(s) end at an unknown time, marked {SENTENCE_BREAK} inside an interval.": shared,
     }
-    return Written("\n".join(_lines(tiers)) + "\n", counted_notes(notes))
+    return Written(_serialised(tiers), counted_notes(notes))
 
 
 def _label(words: Sequence[Word]) -> str:
@@ -71,28 +72,11 @@ def _clipped(words: Sequence[Word]) -> list[_Interval]:
     return intervals[::-1]
 
 
-def _lines(tiers: dict[str, list[_Interval]]) -> Iterator[str]:
+def _serialised(tiers: dict[str, list[_Interval]]) -> str:
     times = [time for intervals in tiers.values() for interval in intervals for time in interval[:2]]
-    first, last = min(0, *times), max(times)
-    yield from ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *_extent(first, last, 0)]
-    yield from ["tiers? <exists>", f"size = {len(tiers)}", "item []:"]
-    for number, (name, intervals) in enumerate(tiers.items(), 1):
-        labels = {start: text for start, _, text in intervals}
-        edges = sorted({first, last, *labels, *(end for _, end, _ in intervals)})
-        yield from [
-            f"    item [{number}]:",
-            '        class = "IntervalTier"',
-            f"        name = {_quoted(name)}",
-        ]
-        yield from [*_extent(first, last, 8), f"        intervals: size = {len(edges) - 1}"]
-        for index, (start, end) in enumerate(pairwise(edges), 1):
-            yield from [f"        intervals [{index}]:", *_extent(start, end, 12)]
-            yield f"            text = {_quoted(labels.get(start, ''))}"
-
-
-def _extent(start: float, end: float, indent: int) -> list[str]:
-    return [f"{' ' * indent}{name} = {time}" for name, time in (("xmin", start), ("xmax", end))]
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    extent = {"xmin": min(0, *times), "xmax": max(times)}
+    listed = [{"class": "IntervalTier", "name": name, "entries": tiers[name], **extent} for name in tiers]
+    # By default, praatio drops the briefest intervals with their words.
+    return getTextgridAsStr(
+        {"tiers": listed, **extent}, "long_textgrid", includeBlankSpaces=True, minimumIntervalLength=0
+    )
