@@ -21,7 +21,9 @@ def read_text(path: Path) -> str:
 
 def decode_text(content: bytes, name: str) -> str:
     """Text that was saved as UTF-8, UTF-16 or Windows-1252."""
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    # Windows-1252 decodes almost anything, and can look tidier than the right reading of phonetic symbols.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise CesuraError(f"{name} is not a text file. Save it as UTF-8.")
     return str(match)

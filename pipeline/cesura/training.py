@@ -9,14 +9,12 @@ import numpy as np
 import pandas as pd
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
+# Networks this small gain little from threads. Snakemake runs one on each core instead.
+os.environ.update(TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
 import keras
 import tensorflow as tf
-
-# Networks this small gain little from threads. Snakemake runs one on each core instead.
-tf.config.threading.set_intra_op_parallelism_threads(1)
-tf.config.threading.set_inter_op_parallelism_threads(1)
 
 __all__ = ["Batch", "Trainer", "keras", "load_folds"]
 
