@@ -22,7 +22,7 @@ from cesura.model.description import DESCRIPTION
 from cesura.model.trained import BUNDLED_MODEL
 
 _PEER = "FacebookAI/xlm-roberta-base"
-_COMPARED_WORDS, _NARRATIVE_WORDS, _ROUNDS = 10_000, 400, 5
+_COMPARED_WORDS, _NARRATIVE_WORDS, _ROUNDS = 3000, 400, 5
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -11,6 +11,7 @@ import pytest
 import cesura
 from cesura.corpus import WORD_KEY, write_corpus
 from cesura.encoder.graph import read_graph, write_graph
+from cesura.evaluation.benchmarks import write_benchmarks
 from cesura.files import read_table, write_table
 from cesura.model.session import GRAPH, VOCABULARY
 from cesura.model.trained import BUNDLED_MODEL
@@ -29,7 +30,7 @@ CORPORA = {
 }
 SCHEDULES = {stage: {"steps": 20, "learning_rate": 0.002} for stage in ("general", "adapted")}
 SETTINGS = {
-    "folds": {"count": 3},
+    "folds": {"count": 2},
     "importance": {"seeds": 1},
     "encoders": {
         "benchmarked": ["best", "bundled"],
@@ -104,6 +105,16 @@ def test_the_folds_test_each_word_once(built, corpus):
     tested = pd.concat(map(pd.read_csv, built.glob(f"encoders/bundled/fold*/predictions/{corpus}.csv")))
     assert len(tested) == len(pd.read_csv(built / f"corpora/{corpus}/text/words.csv"))
     assert not tested.duplicated(WORD_KEY).any()
+
+
+def test_a_run_with_nothing_to_test_changes_no_figure(built, tmp_path):
+    files = sorted(built.glob("encoders/bundled/fold*/predictions/nurc.csv"))
+    (tmp_path / "empty.csv").write_text(files[0].read_text().splitlines()[0])
+    row = {"task": "boundaries", "system": "bundled", "input": "times", "notes": []}
+    rows = [row | {"files": files}, row | {"files": [*files, tmp_path / "empty.csv"]}]
+    write_benchmarks(rows=rows, threshold=0.45, seed=1, table=tmp_path / "table.csv")
+    _, first, second = (tmp_path / "table.csv").read_text().splitlines()
+    assert first == second
 
 
 def test_a_changed_test_text_changes_neither_the_teacher_nor_its_lessons(built, tmp_path):

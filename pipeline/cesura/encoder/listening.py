@@ -10,7 +10,7 @@ from cesura.model.fusion import Speech, describe_gaps, fuse
 from cesura.prosody.columns import VOWEL_FEATURES
 
 _HIDDEN_UNITS, _EPOCHS, _BATCH_GAPS, _WEIGHT_PENALTY = 24, 12, 512, 2e-5
-_GAPS_A_CORPUS = 60_000
+_GAPS_A_CORPUS, _MOST_REPEATS = 60_000, 20
 _SHORTEST_EXCERPT, _LONGEST_EXCERPT = 40, 1500
 _SHARE_HESITANT, _SHARE_WITHOUT_AUDIO = 0.4, 0.4
 _HESITATION_RATES, _HESITATION_SECONDS = (0.02, 0.25), (0.3, 3.0)
@@ -21,7 +21,8 @@ def learn_fusion(corpora: Sequence[pd.DataFrame], seed: int) -> list[list[Any]]:
     from cesura.training import keras
 
     random = np.random.default_rng(seed)
-    excerpts = [excerpt for words in corpora for excerpt in _excerpts(words, random)]
+    count = min(_GAPS_A_CORPUS, _MOST_REPEATS * min(map(len, corpora)))
+    excerpts = [excerpt for words in corpora for excerpt in _excerpts(words, count, random)]
     gaps, logits, boundaries = (
         np.concatenate(column) for column in zip(*map(_heard_gaps, excerpts), strict=True)
     )
@@ -59,11 +60,11 @@ def with_hesitations(
     return words.assign(pause_after=words["pause_after"] + hesitates * seconds)
 
 
-def _excerpts(words: pd.DataFrame, random: np.random.Generator) -> Iterator[pd.DataFrame]:
+def _excerpts(words: pd.DataFrame, count: int, random: np.random.Generator) -> Iterator[pd.DataFrame]:
     """Of all lengths, since a short recording says little about its speaker's habits."""
     recordings = words["recording"].to_numpy()
     drawn = 0
-    while drawn < _GAPS_A_CORPUS:
+    while drawn < count:
         middle, half = (
             random.integers(len(words)),
             round(_log_uniform(random, _SHORTEST_EXCERPT, _LONGEST_EXCERPT) / 2),
