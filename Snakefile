@@ -10,6 +10,7 @@ include: "workflow/rules/alignment.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/boundaries.smk"
 include: "workflow/rules/importance.smk"
+include: "workflow/rules/encoder_runs.smk"
 include: "workflow/rules/encoders.smk"
 
 

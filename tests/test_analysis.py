@@ -3,7 +3,9 @@ import sys
 import unicodedata
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -198,9 +200,17 @@ def test_a_word_without_times_has_an_unknown_pause_and_the_text_decides():
         assert result.words[index].boundary_probability == alone.words[index].boundary_probability
 
 
-def test_audio_is_aligned_and_used(sample):
-    text = sample / "pt" / "01.txt"
-    heard, alone = (cesura.analyze(text, audio, resegment=True) for audio in (text.with_suffix(".ogg"), None))
+def test_audio_that_is_too_short_to_train_an_aligner_is_refused_by_name(sample):
+    with pytest.raises(CesuraError, match=r"01\.ogg.*30 s is the least"):
+        cesura.analyze(sample / "pt/01.txt", sample / "pt/01.ogg")
+
+
+def test_audio_is_aligned_and_used(sample, tmp_path):
+    parts = [sample / f"pt/0{number}" for number in (1, 2, 3)]
+    text = " ".join(part.with_suffix(".txt").read_text(encoding="utf-8") for part in parts)
+    sounds = [soundfile.read(part.with_suffix(".ogg")) for part in parts]
+    soundfile.write(tmp_path / "story.wav", np.concatenate([samples for samples, _ in sounds]), sounds[0][1])
+    heard, alone = (cesura.analyze(text, audio, resegment=True) for audio in (tmp_path / "story.wav", None))
     starts = [word.start for word in heard.words if word.start is not None]
     assert len(starts) > 0.9 * len(heard.words) and starts == sorted(starts)
     assert [w.boundary_probability for w in heard.words] != [w.boundary_probability for w in alone.words]

@@ -34,9 +34,7 @@ def evaluated(capsys, *arguments):
 def test_a_model_learns_a_user_s_convention_and_keeps_its_importance_scores(tmp_path, capsys):
     folder, others = (write_folder(tmp_path / str(seed), ENGLISH, "hat", seed) for seed in (0, 1))
     model = str(tmp_path / "my model")
-    assert "after" in subprocess.check_output(
-        ["cesura", "train", folder, "--out", model, "--epochs", "10"], text=True
-    )
+    assert "after" in subprocess.check_output(["cesura", "train", folder, "--out", model], text=True)
     assert (
         evaluated(capsys, others, "--model", model)["no"]["f1"]
         > 0.9
@@ -59,7 +57,7 @@ def test_a_model_learns_a_user_s_convention_and_keeps_its_importance_scores(tmp_
 
 def test_another_alphabet_takes_its_vocabulary_from_the_encoder(tmp_path, capsys):
     folder, others = (write_folder(tmp_path / str(seed), RUSSIAN, "шляпу", seed) for seed in (0, 1))
-    train = ["cesura", "train", folder, "--lang", "ru", "--out", str(tmp_path / "model"), "--epochs", "10"]
+    train = ["cesura", "train", folder, "--lang", "ru", "--out", str(tmp_path / "model")]
     assert f"--encoder {SMALL_ENCODER}" in subprocess.run(train, capture_output=True, text=True).stderr
     assert not list(tmp_path.glob("*model*")) + list(tmp_path.glob(".cesura*"))
     subprocess.run([*train, "--encoder", SMALL_ENCODER], check=True)

@@ -59,15 +59,19 @@ def _run_stages(transcript: Transcript, folder: Path) -> Path:
     )
     write_corpus([replace(transcript, id="recording")], corpus)
     write_dictionary(corpus=corpus, base=None, dictionary=dictionary)
-    train_aligner(
-        corpus=corpus,
-        dictionary=dictionary,
-        model=model,
-        seed=1,
-        max_minutes=_TRAINING_MINUTES,
-        threads=1,
-        cache=cache,
-    )
+    try:
+        train_aligner(
+            corpus=corpus,
+            dictionary=dictionary,
+            model=model,
+            seed=1,
+            max_minutes=_TRAINING_MINUTES,
+            threads=1,
+            cache=cache,
+        )
+    except CesuraError as error:
+        cause = str(error).replace(str(corpus), str(transcript.audio)).partition(" Add recordings")[0]
+        raise CesuraError(f"{cause} Leave the audio out, or give a transcript with word times.") from None
     align_corpus(
         corpus=corpus, dictionary=dictionary, model=model, alignment=alignment, threads=1, cache=cache
     )

@@ -24,10 +24,10 @@ from cesura.model.trained import Model, load_model
 from cesura.model.vocabulary import Vocabulary
 from cesura.model.windows import PADDING, TEXT_PIECES
 
-_BATCH_WINDOWS, _FEWEST_STEPS, _MOST_STEPS = 4, 20, 3000
+_BATCH_WINDOWS, _FEWEST_STEPS, _MOST_STEPS = 4, 80, 3000
 _PIECES_A_WORD = 1.4
 # A wider encoder needs a lower rate, and loses too much in 8 bits.
-_SMALL_WIDTH, _SMALL_RATE, _LARGE_RATE = 384, 6e-5, 2e-5
+_SMALL_WIDTH, _SMALL_RATE, _LARGE_RATE = 384, 1.2e-4, 2e-5
 _FEWEST_COMMAS = 20
 _MOST_UNKNOWN_SHARE = 0.02
 _PIECES_OF_NEW_VOCABULARY = 36_000
