@@ -28,7 +28,10 @@ CORPORA = {
     "nurc": dict.fromkeys("ab", ""),
     "switchboard": dict.fromkeys(["2450", "3817", "4531", *"1234567"], ""),
 }
-SCHEDULES = {stage: {"steps": 20, "learning_rate": 0.002} for stage in ("general", "adapted")}
+SCHEDULES = {
+    "general": {"steps": 20, "learning_rate": 0.002},
+    "adapted": {"steps": 80, "learning_rate": 0.0007},
+}
 SETTINGS = {
     "folds": {"count": 2},
     "importance": {"seeds": 1},
