@@ -109,3 +109,9 @@ def test_evaluate_scores_each_group_of_the_participant_s_words(tmp_path, capsys)
     assert (rows["fewer"]["recall"], rows["fewer"]["boundaries"]) == (1, 2)
     assert rows["fewer"]["precision"] < 0.5
     assert (rows["all"]["documents"], rows["all"]["trained_on"]) == (2, "no")
+
+
+def test_evaluate_does_not_score_a_caption_s_times_as_words(command):
+    captions = "1\n00:00:01,000 --> 00:00:02,000\nShe went to the shop. It was shut.\n"
+    assert "not a .txt file" in command("evaluate", captions, file="a.srt", status=1)
+    assert "trained_on" in command("evaluate", TALK, file="a.TXT")

@@ -21,6 +21,8 @@ def read_labelled(
         raise CesuraError(f"{path} does not exist.")
     folder = path if path.is_dir() else path.parent
     files = [file for file in list_files(path) if not is_audio(file)] if path.is_dir() else [path]
+    if not path.is_dir() and path.suffix.lower() != ".txt":
+        raise CesuraError(f"{path} is not a .txt file. This command reads plain text only.")
     if not files:
         raise CesuraError(f"{path} holds no transcripts. Save each one as a .txt file.")
     words = tuple(Word(token) for file in files for token in read_text(file).split())
