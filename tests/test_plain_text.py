@@ -192,3 +192,7 @@ def test_speech_that_looks_like_markup_is_one_sentence_with_all_its_words(text):
 def test_unlabelled_speech_and_a_number_as_an_answer_are_kept():
     assert turns("era uma vez\nE: e depois")[0] == ("", "era uma vez")
     assert turns("Paciente: 1945\nEntrevistador: e depois\nPaciente: ela foi")[0] == ("Paciente", "1945")
+
+
+def test_a_lengthened_word_is_not_the_label_that_it_resembles():
+    assert turns("E: conte\nP: ela foi\ne: ela saiu") == [("E", "conte"), ("P", "ela foi e: ela saiu")]

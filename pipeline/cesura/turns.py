@@ -30,6 +30,8 @@ _LABEL_INSIDE_LINE = re.compile(rf"(?<=\s)(?=(?:{_CODE}|{_ROLE}):\s)")
 # CHAT's headers and dependent tiers, and a transcriber's remarks.
 _REMARK = re.compile(r"@[A-Z][\w ]*(?::|$)|%[a-z]{3,4}:|(?i:obs\.?|observação|note):")
 
+# "e:" may be a lengthened word, even where a speaker is called E.
+_ONE_LETTER_WORDS = frozenset("aeioé")
 _LONGEST_TITLE_WORDS = 12
 _LONGEST_FIELD_WORDS = 4
 
@@ -73,9 +75,8 @@ def split_turns(lines: Sequence[TypedText]) -> Iterator[tuple[str, TypedText]]:
     speaker, speech = "", list[TypedText]()
     for line in lines:
         label = _LABEL.match(line.clean)
-        if label and (
-            _name(label).casefold() in spellings or _names_a_speaker(label, opening, counts, takes_turns)
-        ):
+        is_known = label and _name(label).casefold() in spellings and _name(label) not in _ONE_LETTER_WORDS
+        if label and (is_known or _names_a_speaker(label, opening, counts, takes_turns)):
             line = line.after(label.end())
             name = spellings.setdefault(_name(label).casefold(), _name(label))
             if name != speaker:
