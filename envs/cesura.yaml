@@ -41,6 +41,8 @@ dependencies:
       - gensim==4.4.0
       - num2words==0.5.14
       - charset-normalizer==3.5.2
+      - openpyxl==3.1.5
+      - filetype==1.2.0
       - pydantic==2.14.1
       - jsonschema==4.26.0
       - pandas==3.1.2

@@ -127,6 +127,8 @@ class Transcript:
     """Whether the scores' model was tested against people's scores in this language."""
     is_segmented: bool = False
     """Whether the file's layout gives every sentence, as CHAT's utterances do."""
+    is_recognised: bool = False
+    """Whether a recogniser wrote the words. Recognisers drop fillers and repetitions."""
     chat_source: str = field(default="", compare=False, repr=False)
     """The CHAT file that was read, so that its headers and tiers can be written back."""
 

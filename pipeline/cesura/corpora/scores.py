@@ -1,9 +1,7 @@
 """Word importance scores that people type into a spreadsheet."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -13,12 +11,11 @@ from cesura.corpora.problems import refuse_if_any
 from cesura.corpus import write_corpus
 from cesura.errors import CesuraError
 from cesura.languages import likelier_language
-from cesura.text_files import read_text
+from cesura.spreadsheets import Spreadsheet, read_spreadsheet
 from cesura.transcript import Transcript, Word, clean_text, plain_form
 
 _REQUIRED = ("word", "importance")
 _COLUMNS = ("conversation", "utterance", *_REQUIRED)
-_DELIMITERS = ",;\t|"
 _ASK_ABOUT_COMMA = 'Is a decimal comma without "quotes"?'
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
@@ -28,16 +25,14 @@ def read_scores(path: Path) -> pd.DataFrame:
 
     A conversation or utterance column that the file lacks is "" throughout.
     """
-    header, rows_below = _find_header(path)
+    sheet, header = _read_sheet(path)
     # A decimal comma must not spill unseen into a column that has no name.
-    width = max(place for place, name in enumerate(header, start=1) if name)
-    rows = list(rows_below)
+    width = sheet.width
+    rows = [(number, list(map(clean_text, cells))) for number, cells in sheet.rows]
     place = header.index("importance")
     has_decimals = any(re.search("[.,]", "".join(cells[place : place + 1])) for _, cells in rows)
     scores, problems = [], []
     for number, cells in rows:
-        if not any(cells):
-            continue
         typed = {
             name: cell
             for name, cell in zip(header, cells + [""] * len(header), strict=False)
@@ -76,30 +71,21 @@ def prepare_scores(*, scores: Path, language: str, corpus: Path) -> None:
     write_corpus(transcripts, corpus)
 
 
-def _find_header(path: Path) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The header's names and the numbered rows below it. The header also shows which delimiter is used."""
-    text = clean_text(read_text(path))
-    for delimiter in _DELIMITERS:
-        rows = _read_rows(path, text, delimiter)
-        for number, cells in rows:
-            header = [cell.lower() for cell in cells]
-            if set(_REQUIRED) <= set(header):
-                if repeated := [name for name in _COLUMNS if header.count(name) > 1]:
-                    raise CesuraError(f"{path}, row {number}: there are two columns named {repeated[0]}.")
-                return header, rows
-    raise CesuraError(
-        f"{path} has no header row with the columns word and importance. Save it as CSV with both."
-    )
+def _read_sheet(path: Path) -> tuple[Spreadsheet, list[str]]:
+    """The sheet, and its columns' names in lower case."""
+    sheet = read_spreadsheet(path, lambda cells: set(_REQUIRED) <= set(_names(cells)))
+    if sheet is None:
+        raise CesuraError(
+            f"{path} has no header row with the columns word and importance. Save it as CSV with both."
+        )
+    header = _names(sheet.header)
+    if repeated := [name for name in _COLUMNS if header.count(name) > 1]:
+        raise CesuraError(f"{path}, row {sheet.header_row}: there are two columns named {repeated[0]}.")
+    return sheet, header
 
 
-def _read_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    number = 0
-    try:
-        for number, cells in enumerate(reader, start=1):
-            yield number, [cell.strip() for cell in cells]
-    except csv.Error:
-        raise CesuraError(f'{path}, row {number + 1}: a cell never ends. Look for a lone ".') from None
+def _names(cells: Sequence[str]) -> list[str]:
+    return [clean_text(cell).lower() for cell in cells]
 
 
 def _find_problem(typed: Mapping[str, str]) -> str | None:
