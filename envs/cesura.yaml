@@ -19,6 +19,7 @@ dependencies:
   - praatio=6.2.2
   - pysoundfile=0.14.0
   - joblib=1.6.0
+  - platformdirs=4.13.0
   - matplotlib-base=3.11.2
   - ffmpeg
   - git

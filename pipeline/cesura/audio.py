@@ -2,7 +2,7 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,8 @@ import soxr
 from cesura.errors import CesuraError
 
 _ACCEPTED = "WAV, FLAC, Ogg, Opus, MP3, M4A, MP4 and whatever else ffmpeg decodes"
+_SHORTEST_SECONDS = 0.3
+_SILENT_RANGE = 8 / 32768  # The dither that editors add to silence stays within this.
 _BLOCK_FRAMES = 1 << 18
 _OGG_LONGEST_PAGE_BYTES = 65307
 _OGG_END_OF_STREAM = 4
@@ -32,6 +34,10 @@ class Audio:
     def seconds(self) -> float:
         return len(self.samples) / self.rate
 
+    @property
+    def is_silent(self) -> bool:
+        return not len(self.samples) or bool(np.ptp(self.samples) <= _SILENT_RANGE)
+
 
 class _Stream(soundfile.SoundFile):
     def seekable(self) -> bool:
@@ -41,31 +47,65 @@ class _Stream(soundfile.SoundFile):
 
 def read_audio(path: Path, *, rate: int | None = None, channel: int | None = None) -> Audio:
     """The recording at `rate` (or its own), as one `channel` counted from 0 (or the mean of all)."""
-    with _open(path) as file:
-        if channel is not None and not 0 <= channel < file.channels:
-            raise CesuraError(
-                f"{path} has {file.channels} channel(s), counted from 0, so no channel {channel}."
-            )
-        rate = rate or file.samplerate
+    return read_channels(path, [channel], rate=rate)[channel]
+
+
+def read_usable_audio(path: Path, rate: int) -> Audio:
+    """The mean of the channels, which must be able to hold speech."""
+    audio = read_audio(path, rate=rate)
+    require_usable(audio, str(path))
+    return audio
+
+
+def require_usable(audio: Audio, name: str) -> None:
+    if not len(audio.samples):
+        raise CesuraError(f"{name} is empty: it has no samples.")
+    if audio.seconds < _SHORTEST_SECONDS:
+        raise CesuraError(f"{name} is too short: {audio.seconds * 1000:.0f} ms.")
+    if audio.is_silent:
+        raise CesuraError(f"{name} is silent.")
+
+
+def read_channels(
+    path: Path,
+    channels: Sequence[int | None],
+    *,
+    rate: int | None = None,
+    and_the_rest: bool = False,
+    scratch: Path | None = None,
+) -> dict[int | None, Audio]:
+    """Each of the `channels`, of which None is the mean of all, from one decoding.
+
+    `and_the_rest` adds the file's other channels. A file that needs ffmpeg is converted under `scratch`.
+    """
+    with _open(path, scratch) as file:
+        for channel in channels:
+            if channel is not None and not 0 <= channel < file.channels:
+                raise CesuraError(
+                    f"{path} has {file.channels} channel(s), counted from 0, so no channel {channel}."
+                )
+        rate, unread = rate or file.samplerate, file.frames
+        nothing = np.zeros(0, np.float32)
         # Block by block, so that an hour of 96 kHz stereo is never in memory.
-        resampler = soxr.ResampleStream(file.samplerate, rate, 1)
-        blocks, unread = [np.zeros(0, np.float32)], file.frames
+        blocks = {channel: [nothing] for channel in [*channels, *range(file.channels * and_the_rest)]}
+        resamplers = {channel: soxr.ResampleStream(file.samplerate, rate, 1) for channel in blocks}
         while len(frames := file.read(_BLOCK_FRAMES, dtype="float32", always_2d=True)):
             unread -= len(frames)
-            block = frames.mean(axis=1) if channel is None else frames[:, channel].copy()
-            blocks.append(block if rate == file.samplerate else resampler.resample_chunk(block))
+            if not np.isfinite(frames).all():
+                raise CesuraError(f"{path} is damaged: some of its samples are not numbers.")
+            for channel, own in blocks.items():
+                block = frames.mean(axis=1) if channel is None else frames[:, channel].copy()
+                own.append(block if rate == file.samplerate else resamplers[channel].resample_chunk(block))
         if file.format == "MP3" and unread > file.samplerate / 2:
             raise _truncation(path)
         if rate != file.samplerate:
-            blocks.append(resampler.resample_chunk(blocks[0], last=True))
-    samples = np.concatenate(blocks)
-    if not np.isfinite(samples).all():
-        raise CesuraError(f"{path} is damaged: some of its samples are not numbers.")
-    return Audio(samples, rate)
+            for channel, own in blocks.items():
+                own.append(resamplers[channel].resample_chunk(nothing, last=True))
+    return {channel: Audio(np.concatenate(blocks.pop(channel)), rate) for channel in list(blocks)}
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[soundfile.SoundFile]:
+def _open(path: Path, scratch: Path | None) -> Iterator[soundfile.SoundFile]:
     if not path.is_file():
         raise CesuraError(f"{path} does not exist.")
     if path.stat().st_size == 0:
@@ -80,7 +120,9 @@ def _open(path: Path) -> Iterator[soundfile.SoundFile]:
         except (soundfile.LibsndfileError, TypeError):  # TypeError: the name ends in .raw
             needs_ffmpeg = True
         if needs_ffmpeg:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cesura-")))
+            if scratch:
+                scratch.mkdir(parents=True, exist_ok=True)
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cesura-", dir=scratch)))
             file = stack.enter_context(_Stream(_convert(path, folder / "audio.w64")))
         try:
             yield file

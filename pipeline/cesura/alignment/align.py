@@ -6,9 +6,11 @@ from pathlib import Path
 
 from cesura.alignment.batch import map_recordings, method_fingerprint
 from cesura.alignment.dictionary import Lexicon, read_dictionary_for
+from cesura.alignment.mfa_acoustics import MfaAcoustics
 from cesura.alignment.model import Model, unpacked
 from cesura.alignment.outputs import write_alignment
-from cesura.alignment.recording import Alignment, RecordingAligner
+from cesura.alignment.recording import Alignment, align_recording
+from cesura.alignment.sound import read_waveform
 from cesura.cache import cached, fingerprint
 from cesura.corpus import read_corpus
 from cesura.errors import CesuraError
@@ -45,11 +47,13 @@ def _align(
     positions = [position for position, word in enumerate(transcript.words) if word.form]
     words = [lexicon[transcript.words[position].form] for position in positions]
     key = fingerprint("alignment", method, audio, words)
-    result = cached(cache, key, lambda: _aligner(model_folder).align(audio, words))
+    result = cached(
+        cache, key, lambda: align_recording(_acoustics(model_folder), read_waveform(audio), words)
+    )
     return replace(result, words={positions[index]: word for index, word in result.words.items()})
 
 
 @lru_cache(maxsize=1)
-def _aligner(model_folder: Path) -> RecordingAligner:
+def _acoustics(model_folder: Path) -> MfaAcoustics:
     """Loaded once in each process."""
-    return RecordingAligner(model_folder)
+    return MfaAcoustics(model_folder)

@@ -13,6 +13,7 @@ import soxr
 from kalpy.feat.mfcc import MfccComputer
 
 from cesura.alignment import sound
+from cesura.alignment.model import compute_mfccs
 from cesura.alignment.readings import readings
 from cesura.espeak import synthesize
 from cesura.languages import LANGUAGES
@@ -100,7 +101,7 @@ def _speak(forms: Sequence[str], language: str) -> tuple[np.ndarray, np.ndarray]
 def _mfccs(waveform: np.ndarray) -> np.ndarray:
     # Only the band that even a telephone keeps, so that espeak and the recording are comparable.
     computer = MfccComputer(low_frequency=100, high_frequency=3800, use_energy=False, num_coefficients=10)
-    return sound.compute_mfccs(computer, waveform)
+    return compute_mfccs(computer, waveform)
 
 
 def _normalise(mfccs: np.ndarray) -> np.ndarray:

@@ -1,13 +1,12 @@
 """Runs a step on many recordings, so that one which fails does not stop the others."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from joblib import Parallel, delayed
-from threadpoolctl import ThreadpoolController
 
+from cesura.alignment.threads import one_thread
 from cesura.cache import fingerprint
 from cesura.errors import CesuraError
 from cesura.progress import with_progress
@@ -41,14 +40,7 @@ def method_fingerprint() -> str:
 
 def _attempt(step: Callable[[Transcript], Result], transcript: Transcript) -> Result | CesuraError:
     try:
-        # One thread a recording also keeps the order of sums, and so the result, the same.
-        with _thread_pools().limit(limits=1):
+        with one_thread():
             return step(transcript)
     except CesuraError as error:
         return error
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Finding them takes as long as aligning a sentence."""
-    return ThreadpoolController()

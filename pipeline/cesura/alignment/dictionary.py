@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
-from cesura.alignment.phone_mapping import PhoneMapping, Phones
+from cesura.alignment.phone_mapping import PhoneMapping, Phones, learn_mapping
 from cesura.alignment.readings import readings
 from cesura.cache import replacing
 from cesura.corpora.sources import DICTIONARIES, fetch_source
@@ -44,14 +44,31 @@ def write_dictionary(*, corpus: Path, base: Path | None, dictionary: Path) -> No
     language = transcripts[0].language
     known = read_dictionary(base) if base else {}
     forms = sorted({word.form for transcript in transcripts for word in transcript.words if word.form})
+    said = pronounce(forms, language, known, lambda: learn_pronunciations(known, language) if known else None)
+    save_dictionary(said, dictionary)
+    print(f"Pronounced {len(forms)} words; {len(known.keys() & forms)} came from the base dictionary.")
+
+
+def pronounce(
+    forms: Sequence[str], language: str, known: Lexicon, get_mapping: Callable[[], PhoneMapping | None]
+) -> Lexicon:
+    """The forms' pronunciations: the `known` ones, and else espeak's, translated if there is a mapping."""
     missing = {form: readings(form, language) for form in forms if form not in known}
-    parts = {part for ways in missing.values() for way in ways for part in way}
-    said = known | _guess(sorted(parts - known.keys()), known, LANGUAGES[language].espeak_voice)
+    parts = sorted({part for ways in missing.values() for way in ways for part in way} - known.keys())
+    guesses = _phonemes(parts, LANGUAGES[language].espeak_voice)
+    if parts and (mapping := get_mapping()):
+        guesses = [mapping.translate(phonemes) for phonemes in guesses]
+    said = known | {part: [phones] for part, phones in zip(parts, guesses, strict=True)}
     for form, ways in missing.items():
         joined = (tuple(chain.from_iterable(_fullest(said[part]) for part in way)) for way in ways)
         said[form] = list(dict.fromkeys(joined))
-    save_dictionary({form: said[form] for form in forms}, dictionary)
-    print(f"Pronounced {len(forms)} words; {len(forms) - len(missing)} came from the base dictionary.")
+    return {form: said[form] for form in forms}
+
+
+def learn_pronunciations(known: Lexicon, language: str) -> PhoneMapping:
+    examples = list(known)[:: max(1, len(known) // _MAPPING_EXAMPLES)]
+    phonemes = _phonemes(examples, LANGUAGES[language].espeak_voice)
+    return learn_mapping(list(zip(phonemes, (_fullest(known[word]) for word in examples), strict=True)))
 
 
 def read_dictionary(path: Path) -> Lexicon:
@@ -87,16 +104,6 @@ def save_dictionary(lexicon: Mapping[str, Sequence[Phones]], path: Path) -> None
     lines = (f"{word}\t{' '.join(phones)}\n" for word, ways in lexicon.items() for phones in ways)
     with replacing(path) as draft:
         draft.write_text("".join(lines), encoding="utf-8")
-
-
-def _guess(words: list[str], known: Lexicon, voice: str) -> Lexicon:
-    guesses = _phonemes(words, voice)
-    if known and words:
-        examples = list(known)[:: max(1, len(known) // _MAPPING_EXAMPLES)]
-        phones = [_fullest(known[word]) for word in examples]
-        mapping = PhoneMapping(list(zip(_phonemes(examples, voice), phones, strict=True)))
-        guesses = [mapping.translate(phonemes) for phonemes in guesses]
-    return {word: [phones] for word, phones in zip(words, guesses, strict=True)}
 
 
 def _phonemes(words: list[str], voice: str) -> list[Phones]:

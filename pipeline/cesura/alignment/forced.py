@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -19,6 +18,7 @@ from kalpy.gmm.align import GmmAligner
 from kalpy.utils import read_kaldi_object
 from pywrapfst import Arc
 
+from cesura.alignment.acoustics import Placement, Stretch
 from cesura.alignment.model import Model, to_kaldi
 
 # MFA's own scales. The beams are wider than its 10 and 40, as the stretches are longer.
@@ -28,22 +28,9 @@ _PAUSE_COST = -math.log(0.5)
 Pronunciations = Sequence[tuple[int, ...]]
 
 
-@dataclass(frozen=True)
-class Stretch:
-    features: np.ndarray
-    words: Sequence[Pronunciations]
-
-
-@dataclass(frozen=True)
-class Placement:
-    """One word: which of its pronunciations was said, and the frame at each edge of its phones."""
-
-    pronunciation: int
-    edges: tuple[int, ...]
-
-
 class ForcedAligner:
     def __init__(self, model: Model) -> None:
+        self._model = model
         files, self._silence = model.files, model.silence
         self._plain = GmmAligner(files.alignment_model_path, **_SETTINGS)
         adapts = files.alignment_model_path != files.model_path
@@ -62,15 +49,19 @@ class ForcedAligner:
             transform = self._adapt(self._adapted, stretches, paths)
             paths = [self._decode(self._adapted, stretch, transform) for stretch in stretches]
         return [
-            self._place(s.words, path) if path else None for s, path in zip(stretches, paths, strict=True)
+            self._place(self._numbered(stretch), path) if path else None
+            for stretch, path in zip(stretches, paths, strict=True)
         ]
+
+    def _numbered(self, stretch: Stretch) -> list[Pronunciations]:
+        return [[self._model.numbers(phones) for phones in word] for word in stretch.words]
 
     def _decode(self, aligner: GmmAligner, stretch: Stretch, transform: FloatMatrix | None) -> list[int]:
         features = to_kaldi(stretch.features)
         if transform is not None:
             features = apply_transform(features, transform)
         graph = VectorFst()
-        self._compiler.CompileGraph(pynini_to_kaldi(self._phone_graph(stretch.words)), graph)
+        self._compiler.CompileGraph(pynini_to_kaldi(self._phone_graph(self._numbered(stretch))), graph)
         result = aligner.align_utterance(graph, features)
         return result.alignment if result else []
 

@@ -75,7 +75,7 @@ class Model:
         # Snipped edges would shift every frame; the features themselves are the same.
         settings = {"dither": 0, "snip_edges": False}
         computer = MfccComputer(**self.files.mfcc_options | settings)
-        values = sound.compute_mfccs(computer, waveform)[: len(sounding)]
+        values = compute_mfccs(computer, waveform)[: len(sounding)]
         # Long silences would pull the mean away from what training saw.
         near_speech = sound.near_speech(sounding)
         values -= values[near_speech if near_speech.any() else slice(None)].mean(axis=0, dtype=np.float64)
@@ -89,6 +89,12 @@ class Model:
             spliced = splice_frames(to_kaldi(values), *self.files.lda_options.values())
             features = apply_transform(spliced, self.files.lda_mat)
         return features.numpy().copy()
+
+
+def compute_mfccs(computer: MfccComputer, waveform: np.ndarray) -> np.ndarray:
+    # Not compute_mfccs, which guesses the scale of the samples from their peak.
+    matrix = computer.mfcc_obj.compute(waveform.astype(np.float32))
+    return matrix.numpy().copy()
 
 
 def to_kaldi(values: np.ndarray) -> FloatMatrix:

@@ -1,7 +1,6 @@
 """Writes an alignment as TextGrids and tables."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -72,7 +71,7 @@ def _write_textgrid(transcript: Transcript, result: Alignment, path: Path) -> No
         words.intervals.append(
             textgrid.Interval(word.edges[0], word.edges[-1], transcript.words[position].text)
         )
-        for phone, (start, end) in zip(word.phones, pairwise(word.edges), strict=True):
+        for start, end, phone in word.timed_phones:
             phones.intervals.append(textgrid.Interval(start, end, phone))
     grid = textgrid.TextGrid(maxTime=result.seconds)
     grid.extend([words, phones])

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from _kalpy.gmm import DiagGmm
 
+from cesura.alignment.acoustics import STATES_A_PHONE, relative_scores
 from cesura.alignment.model import Model
 from cesura.alignment.viterbi import PAUSE
 
 _GAUSSIANS = 2500
-_STATES_A_PHONE = 3
-_LOWEST_SCORE = -100.0
 
 
 class PhoneScores:
@@ -24,7 +23,7 @@ class PhoneScores:
         for state in range(1, transitions.NumTransitionStates() + 1):
             phone = transitions.TransitionStateToPhone(state)
             part = 0 if phone == model.silence else transitions.TransitionStateToHmmState(state)
-            column = self._columns.setdefault((phone, min(part, _STATES_A_PHONE - 1)), len(self._columns))
+            column = self._columns.setdefault((phone, min(part, STATES_A_PHONE - 1)), len(self._columns))
             pdfs[column].add(transitions.TransitionStateToForwardPdf(state))
 
         weights = []
@@ -41,12 +40,11 @@ class PhoneScores:
 
     def chain(self, phones: Sequence[int]) -> list[int]:
         """The columns of a pronunciation's states, in order."""
-        states = ((phone, part) for phone in phones for part in range(_STATES_A_PHONE))
+        states = ((phone, part) for phone in phones for part in range(STATES_A_PHONE))
         return [self._columns[state] for state in states if state in self._columns]
 
     def score(self, features: np.ndarray) -> np.ndarray:
-        """By frame and column, the log-likelihood less that of the frame's best column, in half precision."""
         terms = np.column_stack([features, -0.5 * features**2, np.ones(len(features), np.float32)])
         gaussians = self._weights @ terms.T
         states = np.array([gaussians[rows].max(axis=0) for rows in self._rows])
-        return np.maximum(states - states.max(axis=0), _LOWEST_SCORE).T.astype(np.float16, order="C")
+        return relative_scores(states.T)

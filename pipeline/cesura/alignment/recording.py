@@ -1,23 +1,19 @@
-"""Aligns one recording: a tolerant search finds the words that were said, and Kaldi then places them."""
+"""Aligns one recording: a tolerant search finds the words that were said, and they are then placed exactly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
 from cesura.alignment import sound
-from cesura.alignment.forced import ForcedAligner, Stretch
-from cesura.alignment.model import Model
+from cesura.alignment.acoustics import Acoustics, Stretch
 from cesura.alignment.phone_mapping import Phones
-from cesura.alignment.phone_scores import PhoneScores
 from cesura.alignment.search import Match, find_words
 from cesura.alignment.viterbi import PAUSE
 
 _PAUSE_TO_CUT_AT_FRAMES = 20
 _USUAL_STRETCH_FRAMES, _LONGEST_STRETCH_FRAMES = 500, 4000
-_SCORED_AT_ONCE_FRAMES = 1000
 _NOT_A_PAUSE_SCORE = -6.0
 _SHORTEST_UNTRANSCRIBED_FRAMES = 20
 _SHORTEST_BREAK_IN_UNTRANSCRIBED_FRAMES = 50
@@ -28,6 +24,12 @@ class AlignedWord:
     phones: Phones
     edges: tuple[float, ...]
     """In seconds: the start of each phone, and then the end of the last."""
+    agreeing_seconds: float
+    """For how long the aligned phone is also the one that the model would pick without the transcript."""
+
+    @property
+    def timed_phones(self) -> list[tuple[float, float, str]]:
+        return [(*span, phone) for span, phone in zip(pairwise(self.edges), self.phones, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -38,34 +40,48 @@ class Alignment:
     untranscribed: list[tuple[float, float]]
 
 
-class RecordingAligner:
-    def __init__(self, model_folder: Path) -> None:
-        self._model = Model(model_folder)
-        self._scores = PhoneScores(self._model)
-        self._forced = ForcedAligner(self._model)
+def align_recording(
+    acoustics: Acoustics,
+    waveform: np.ndarray,
+    words: Sequence[Sequence[Phones]],
+    leaking: np.ndarray | None = None,
+) -> Alignment:
+    """`words` holds each word's pronunciations, which is all that timing may use.
 
-    def align(self, audio: Path, words: Sequence[Sequence[Phones]]) -> Alignment:
-        """`words` holds each word's pronunciations, which is all that timing may use."""
-        waveform = sound.read_waveform(audio)
-        sounding = sound.sounding_frames(waveform)
-        features = self._model.features(waveform, sounding)
-        blocks = np.split(features, range(_SCORED_AT_ONCE_FRAMES, len(features), _SCORED_AT_ONCE_FRAMES))
-        scores = np.concatenate([self._scores.score(block) for block in blocks])
-        numbers = [[self._model.numbers(phones) for phones in word] for word in words]
-        matches = find_words([[self._scores.chain(phones) for phones in word] for word in numbers], scores)
-        untranscribed = _untranscribed(matches, sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE))
+    `leaking` marks the frames in which a voice that belongs to another channel may be heard.
+    """
+    sounding = sound.sounding_frames(waveform)
+    if leaking is not None:
+        sounding &= ~leaking
+    features, scores = acoustics.listen(waveform, sounding)
+    if leaking is not None:
+        scores[leaking, PAUSE] = 0
+    matches = find_words([[acoustics.chain(phones) for phones in word] for word in words], scores)
+    untranscribed = _untranscribed(matches, sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE))
 
-        cuts = _stretches(matches, untranscribed)
-        stretches = [
-            Stretch(features[start:end], [numbers[p] for p in positions]) for positions, start, end in cuts
-        ]
-        aligned = {}
-        for (positions, start, _), placements in zip(cuts, self._forced.align(stretches), strict=True):
-            for position, placed in zip(positions, placements or [], strict=False):
-                edges = _seconds([start + edge for edge in placed.edges])
-                aligned[position] = AlignedWord(words[position][placed.pronunciation], edges)
-        spans = [(a / sound.FRAMES_A_SECOND, b / sound.FRAMES_A_SECOND) for a, b in sound.runs(untranscribed)]
-        return Alignment(len(waveform) / sound.RATE, aligned, spans)
+    cuts = _stretches(matches, untranscribed)
+    stretches = [
+        Stretch(features[start:end], [words[p] for p in positions]) for positions, start, end in cuts
+    ]
+    best_columns = scores.argmax(axis=1)
+    aligned = {}
+    for (positions, start, _), placements in zip(cuts, acoustics.place(stretches), strict=True):
+        for position, placed in zip(positions, placements or [], strict=False):
+            phones, edges = words[position][placed.pronunciation], [start + edge for edge in placed.edges]
+            agreeing = sum(
+                sum(map(acoustics.chain((phone,)).__contains__, best_columns[first:after].tolist()))
+                for phone, (first, after) in zip(phones, pairwise(edges), strict=True)
+            )
+            aligned[position] = AlignedWord(phones, _seconds(edges), agreeing / sound.FRAMES_A_SECOND)
+    return Alignment(len(waveform) / sound.RATE, aligned, spans_of_speech(untranscribed))
+
+
+def spans_of_speech(speech: np.ndarray) -> list[tuple[float, float]]:
+    """In seconds, the runs of frames that are long enough to be a syllable."""
+    runs = [
+        (start, end) for start, end in sound.runs(speech) if end - start >= _SHORTEST_UNTRANSCRIBED_FRAMES
+    ]
+    return [(start / sound.FRAMES_A_SECOND, end / sound.FRAMES_A_SECOND) for start, end in runs]
 
 
 def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cesura.alignment.viterbi import COST_OF_GETTING_LOST, PAUSE, best_path
+from cesura.alignment.viterbi import COST_OF_GETTING_LOST, PAUSE, Chain, best_path, flatten
 
 _WINDOW_FRAMES = 3000
 _TRUSTED_FRAMES = 2000  # The end of a window has not yet heard what follows.
@@ -23,9 +23,6 @@ _CHANCE_RUN_WORDS = 3
 _CONVINCING_SHARE = 0.5
 _CONVINCING_RUN_WORDS = 25
 _TIMES_CHANCE = 2.0
-
-Chain = Sequence[int]
-"""One pronunciation, as the column of the scores for each of its states."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ def _search(words: Sequence[Sequence[Chain]], scores: np.ndarray, handicap: floa
         window = scores[start:end].astype(np.float32)
         window = np.maximum(window - np.maximum(window[:, [PAUSE]], -handicap), _WORST_SCORE)
         for ahead in (_WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST):
-            chains = _flatten(words[position : position + ahead])
+            chains = flatten(words[position : position + ahead])
             rows, lost_frames = best_path(window, *chains, lost, end == frames)
             if lost_frames < min(_LOST_FRAMES, len(window) // 3) or position + ahead >= len(words):
                 break
@@ -121,10 +118,3 @@ def _without_chance_runs(matches: Sequence[Match], first: int, after: int) -> li
             kept.append(run)
             first = run[-1].position + 1
     return kept
-
-
-def _flatten(words: Sequence[Sequence[Chain]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each state's column, each chain's first state, and each chain's word."""
-    chains = [chain for word in words for chain in word]
-    owners = np.repeat(np.arange(len(words)), [len(word) for word in words])
-    return np.concatenate(chains), np.cumsum([0, *map(len, chains)]), owners

@@ -1,12 +1,11 @@
-"""A recording as Kaldi needs it, and where in it there is sound."""
+"""A recording as an acoustic model needs it, and where in it there is sound."""
 
 from pathlib import Path
 
 import numpy as np
-from kalpy.feat.mfcc import MfccComputer
 from scipy import ndimage
 
-from cesura.alignment.check import read_usable_audio
+from cesura.audio import read_usable_audio
 
 RATE = 16000
 FRAMES_A_SECOND = 100
@@ -34,18 +33,19 @@ def to_waveform(samples: np.ndarray) -> np.ndarray:
     return waveform
 
 
-def compute_mfccs(computer: MfccComputer, waveform: np.ndarray) -> np.ndarray:
-    # Not compute_mfccs, which guesses the scale of the samples from their peak.
-    matrix = computer.mfcc_obj.compute(waveform.astype(np.float32))
-    return matrix.numpy().copy()
+def frames_of(start: float, end: float) -> slice:
+    return slice(round(start * FRAMES_A_SECOND), round(end * FRAMES_A_SECOND))
+
+
+def frame_power(samples: np.ndarray) -> np.ndarray:
+    """Without any DC offset."""
+    frames = samples[: len(samples) // FRAME_SAMPLES * FRAME_SAMPLES].reshape(-1, FRAME_SAMPLES)
+    return np.einsum("ij,ij->i", frames, frames, dtype=np.float64) / FRAME_SAMPLES - frames.mean(axis=1) ** 2
 
 
 def sounding_frames(waveform: np.ndarray) -> np.ndarray:
     """For each frame, whether it lies outside a pause, judged by loudness alone."""
-    frames = waveform[: len(waveform) // FRAME_SAMPLES * FRAME_SAMPLES].reshape(-1, FRAME_SAMPLES)
-    power = np.einsum("ij,ij->i", frames, frames, dtype=np.float64) / FRAME_SAMPLES
-    variance = power - frames.mean(axis=1) ** 2
-    decibels = 10 * np.log10(np.maximum(ndimage.uniform_filter1d(variance, 3), 1))
+    decibels = 10 * np.log10(np.maximum(ndimage.uniform_filter1d(frame_power(waveform), 3), 1))
     floor, level = np.percentile(decibels, [3, 99])
     loud = decibels > max(floor + 0.25 * (level - floor), level - 38)
     return smooth(loud, _SHORTEST_SOUND_FRAMES, _SHORTEST_PAUSE_FRAMES)

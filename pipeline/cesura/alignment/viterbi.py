@@ -3,6 +3,8 @@
 Kaldi must place every word and explain every frame, so one departure from the transcript would derail it.
 """
 
+from collections.abc import Sequence
+
 import numba
 import numpy as np
 
@@ -14,6 +16,17 @@ COST_OF_GETTING_LOST = 80.0
 _COST_OF_A_SKIPPED_WORD = 1.0
 
 _AFTER_WORD, _AFTER_PAUSE, _AFTER_LOSS, _AFTER_SKIP = range(4)
+
+
+Chain = Sequence[int]
+"""One pronunciation, as the column of the scores for each of its states."""
+
+
+def flatten(words: Sequence[Sequence[Chain]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each state's column, each chain's first state, and each chain's word."""
+    chains = [chain for word in words for chain in word]
+    owners = np.repeat(np.arange(len(words)), [len(word) for word in words])
+    return np.concatenate(chains), np.cumsum([0, *map(len, chains)]), owners
 
 
 @numba.njit(cache=True)

@@ -10,10 +10,10 @@ from cesura.corpus import WORD_KEY, read_corpus
 from cesura.errors import CesuraError
 from cesura.files import read_table, write_table
 from cesura.progress import with_progress
-from cesura.prosody.columns import FEATURE_COLUMNS, PAUSE_FEATURE, VOWEL_SLOTS, vowel_feature
+from cesura.prosody.columns import FEATURE_COLUMNS, PAUSE_FEATURE
 from cesura.prosody.pauses import gaps_after
 from cesura.prosody.recording import Recording
-from cesura.prosody.speakers import describe_speakers, fit_pitch_range, normalise_pauses, normalise_vowels
+from cesura.prosody.speakers import describe_speakers, fit_pitch_ranges, normalise_pauses, vowel_features
 from cesura.transcript import Transcript
 
 _WORD_COLUMNS = [*WORD_KEY, "word", "start", "end", "pause_after", *FEATURE_COLUMNS]
@@ -40,14 +40,13 @@ def measure_prosody(
             starts, ends, voices = (rows[column].to_numpy() for column in ("start", "end", "speaker"))
             pauses[rows.index] = gaps_after(starts, ends, voices, speech)
 
-    survey = _for_each(recordings, "Surveyed", Recording.survey)
-    ranges = {speaker: fit_pitch_range(f0_hz) for speaker, f0_hz in survey.groupby("speaker")["f0_hz"]}
+    ranges = fit_pitch_ranges(_for_each(recordings, "Surveyed", Recording.survey))
     vowel_table = _for_each(recordings, "Measured", lambda recording: recording.measure(ranges))
     speaker_table = describe_speakers(vowel_table, ranges)
 
     word_table["pause_after"] = pauses
     word_table[PAUSE_FEATURE] = normalise_pauses(word_table, speaker_table)
-    word_table = _with_vowel_features(word_table, vowel_table, speaker_table)
+    word_table = word_table.join(vowel_features(vowel_table, speaker_table, WORD_KEY), on=WORD_KEY)
     write_table(word_table[_WORD_COLUMNS], words)
     write_table(vowel_table, vowels)
     write_table(speaker_table.reset_index(), speakers)
@@ -92,12 +91,3 @@ def _for_each(
         raise CesuraError("\n".join(problems))
     types = {"position": int, **dict.fromkeys(_VOWEL_NUMBERS, float)}
     return pd.concat(tables, ignore_index=True).astype(types)
-
-
-def _with_vowel_features(words: pd.DataFrame, vowels: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
-    scores = normalise_vowels(vowels, speakers).set_index(pd.MultiIndex.from_frame(vowels[WORD_KEY]))
-    words = words.set_index(WORD_KEY)
-    for slot, index in VOWEL_SLOTS.items():
-        for measure, values in scores.groupby(level=WORD_KEY).nth(index).items():
-            words[vowel_feature(slot, measure)] = values.reindex(words.index)
-    return words.reset_index()

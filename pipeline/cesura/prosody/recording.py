@@ -9,12 +9,10 @@ import pandas as pd
 from cesura.audio import Audio, read_audio
 from cesura.cache import cached, fingerprint
 from cesura.errors import CesuraError
-from cesura.prosody.praat import RATE_HZ, PitchRange, measure_f0_hz, measure_intensity_db
-from cesura.prosody.speakers import WIDE_RANGE
+from cesura.prosody.passes import survey_vowels, track_vowels
+from cesura.prosody.praat import RATE_HZ, PitchRange
 from cesura.prosody.vowels import read_vowels
 
-_SURVEY_STEP_SECONDS = 0.04
-_STEP_SECONDS = 0.01
 # Aligners round the last frame up.
 _OVERRUN_SECONDS = 0.05
 
@@ -33,15 +31,7 @@ class Recording:
 
         def compute() -> pd.DataFrame:
             vowels = read_vowels(self.grid, self.words)
-            audio = self._read_audio()
-            ranges = dict.fromkeys(vowels["speaker"], WIDE_RANGE)
-            return vowels.assign(
-                f0_hz=measure_f0_hz(
-                    audio, vowels, ranges, step_seconds=_SURVEY_STEP_SECONDS, threads=self.threads
-                ),
-                intensity_db=measure_intensity_db(audio, vowels),
-                duration_seconds=(vowels["end"] - vowels["start"]).round(6),
-            )
+            return survey_vowels(self._read_audio(), vowels, threads=self.threads)
 
         return cached(self.cache, self._key("survey"), compute)
 
@@ -52,9 +42,7 @@ class Recording:
         f0_hz = cached(
             self.cache,
             self._key(own_ranges),
-            lambda: measure_f0_hz(
-                self._read_audio(), vowels, own_ranges, step_seconds=_STEP_SECONDS, threads=self.threads
-            ),
+            lambda: track_vowels(self._read_audio(), vowels, own_ranges, threads=self.threads),
         )
         return vowels.assign(f0_hz=f0_hz)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cesura.prosody.columns import VOWEL_MEASURES
+from cesura.prosody.columns import VOWEL_MEASURES, VOWEL_SLOTS, vowel_feature
 from cesura.prosody.praat import PitchRange
 
 WIDE_RANGE = PitchRange(50, 700)
@@ -26,7 +26,11 @@ _LARGEST_Z = 5
 _VOWELS_A_PAUSE_UNIT, _LONGEST_PAUSE_UNITS = 2, 12
 
 
-def fit_pitch_range(f0_hz: pd.Series) -> PitchRange:
+def fit_pitch_ranges(vowels: pd.DataFrame) -> dict[str, PitchRange]:
+    return {speaker: _fit_pitch_range(f0_hz) for speaker, f0_hz in vowels.groupby("speaker")["f0_hz"]}
+
+
+def _fit_pitch_range(f0_hz: pd.Series) -> PitchRange:
     """A range around the quartiles of a first pass, which its octave errors hardly move."""
     if f0_hz.count() < FEWEST_VOWELS:
         return WIDE_RANGE
@@ -49,7 +53,19 @@ def describe_speakers(vowels: pd.DataFrame, ranges: dict[str, PitchRange]) -> pd
     return table.rename_axis("speaker")
 
 
-def normalise_vowels(vowels: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
+def vowel_features(vowels: pd.DataFrame, speakers: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+    """The VOWEL_FEATURES of each word that has vowels, indexed by the `key` columns that name a word."""
+    by_word = _normalise_vowels(vowels, speakers).join(vowels[key]).set_index(key).groupby(level=key)
+    return pd.DataFrame(
+        {
+            vowel_feature(slot, measure): values
+            for slot, index in VOWEL_SLOTS.items()
+            for measure, values in by_word.nth(index).items()
+        }
+    )
+
+
+def _normalise_vowels(vowels: pd.DataFrame, speakers: pd.DataFrame) -> pd.DataFrame:
     """Each measure as a robust z-score among its speaker's vowels."""
     scores = _on_perceptual_scales(vowels)
     for measure in VOWEL_MEASURES:

@@ -1,0 +1,62 @@
+"""An aligner's folder, loaded: its acoustic model, and the pronunciations that go with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from zipfile import BadZipFile
+
+from cesura.alignment.acoustics import Acoustics
+from cesura.alignment.dictionary import Lexicon, pronounce, read_dictionary
+from cesura.alignment.folder import (
+    BUNDLED,
+    DICTIONARY_FILE,
+    MAPPING_FILE,
+    MFA_FOLDER,
+    NETWORK_FILE,
+    Description,
+)
+from cesura.alignment.network import NetworkAcoustics
+from cesura.alignment.phone_mapping import PhoneMapping
+from cesura.errors import CesuraError
+
+
+@dataclass(frozen=True)
+class Aligner:
+    acoustics: Acoustics
+    language: str
+    known: Lexicon
+    mapping: PhoneMapping
+
+    def pronounce(self, forms: Sequence[str]) -> Lexicon:
+        return pronounce(forms, self.language, self.known, lambda: self.mapping)
+
+
+def load_aligner(folder: Path, language: str) -> Aligner:
+    description = Description.load(folder)
+    if language not in description.languages:
+        raise CesuraError(f"The aligner in {folder} is for {' and '.join(description.languages)} only.")
+    files = tuple((path, path.stat().st_mtime_ns) for path in sorted(folder.rglob("*")))
+    try:
+        return _load(folder, description.kind, language, files)
+    except (OSError, ValueError, KeyError, EOFError, RuntimeError, BadZipFile) as error:
+        raise CesuraError(f"The aligner in {folder} is damaged: a file is missing or changed.") from error
+
+
+def require_kaldi() -> None:
+    if not find_spec("kalpy"):
+        raise CesuraError("MFA's models need Kaldi, which is in the environment that ./run creates.")
+
+
+@lru_cache(maxsize=2)
+def _load(folder: Path, kind: str, language: str, files: object) -> Aligner:
+    """Once in each process, unless the `files` change."""
+    mapping = PhoneMapping.load(folder / MAPPING_FILE.format(language))
+    if kind == BUNDLED:
+        return Aligner(NetworkAcoustics(folder / NETWORK_FILE, language), language, {}, mapping)
+    require_kaldi()
+    from cesura.alignment.mfa_acoustics import MfaAcoustics
+
+    known = read_dictionary(folder / DICTIONARY_FILE)
+    return Aligner(MfaAcoustics(folder / MFA_FOLDER), language, known, mapping)
