@@ -191,14 +191,15 @@ def test_elan_reads_each_participant_s_text_and_leaves_out_translations(read):
     }
 
 
-def test_caption_breaks_line_wraps_and_dots_are_no_boundaries(read):
+def test_captions_breaks_and_marks_are_no_person_s_boundaries(read):
     transcript = read(
         "a.srt", srt("<i>the girl\nwent...</i>", "{\\an8}[door\nslams] ...home. It was", "1945")
     )
     assert texts(transcript) == "the girl went home It was 1945"
-    assert by_person(transcript) == ["home"]
+    assert (by_person(transcript), transcript.words[3].typed[-5:]) == ([], "home.")
     assert set(times(transcript)) == {(None, None)}
-    assert "recogniser" in transcript.notes[0]
+    assert (transcript.notes, transcript.is_recognised) == ((), False)
+    assert by_person(read("a.srt", srt("- Who? Me?\n- Yes. You."))) == ["Me"]
 
 
 def test_captions_name_speakers_by_voice_tags_or_labels(read):
@@ -237,6 +238,7 @@ def test_rolling_captions_are_read_once_but_true_repetitions_stay(read):
     ]
     transcript = read("a.vtt", "\n\n".join(["WEBVTT", *cues]))
     assert (texts(transcript), by_person(transcript)) == ("no way no way really", [])
+    assert transcript.is_recognised
     assert texts(read("a.srt", srt(*["I want it"] * 3))) == " ".join(["I want it"] * 3)
     assert texts(read("a.srt", srt("<u>go</u> on", "go <u>on</u>"))) == "go on"
 
@@ -250,6 +252,7 @@ def test_ctm_gives_word_times_and_a_speaker_for_each_channel(read):
         ("B", "yes", 3),
     ]
     assert (pauses(transcript), by_person(transcript)) == ([0.2, None, None], [])
+    assert transcript.is_recognised
 
 
 def test_whisperx_numerals_are_untimed_and_its_punctuation_is_no_person_s(read):
@@ -262,6 +265,7 @@ def test_whisperx_numerals_are_untimed_and_its_punctuation_is_no_person_s(read):
         )
         assert (texts(transcript), transcript.language) == ("It was 1945 Yes", "en")
         assert (pauses(transcript), by_person(transcript)) == ([0.5, None, None, None], [])
+        assert cesura.analyze(transcript).is_recognised
 
 
 def test_whisper_s_pieces_join_and_backward_times_are_dropped(read):

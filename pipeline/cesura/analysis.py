@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from cesura.errors import CesuraError
-from cesura.formats import CAPTION_MARKS_NOTE
 from cesura.model.fusion import Speech, fuse
 from cesura.model.outputs import sigmoid
 from cesura.model.predictions import choose_marks, importance_scores, mark_probabilities
@@ -113,12 +112,11 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
         "importance": _cells(importance_scores(outputs) if description.has_importance else unknown),
     }
     kept_note = _SEGMENTED_NOTE if is_segmented else _KEPT_NOTE
-    notes = [note for note in transcript.notes if not (resegment and note == CAPTION_MARKS_NOTE)]
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     return replace(
         transcript,
         words=tuple(replace(word, **row) for word, row in zip(words, rows, strict=True)),
-        notes=tuple(dict.fromkeys([*notes, *[kept_note] * bool(is_complete.any())])),
+        notes=tuple(dict.fromkeys([*transcript.notes, *[kept_note] * bool(is_complete.any())])),
         is_segmented=is_segmented,
         importance_validated=transcript.language in description.importance_validated_in,
     )

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from cesura.errors import CesuraError
+from cesura.formats.caption_style import CaptionStyle
 from cesura.formats.source import Source, Written
 from cesura.transcript import Transcript
 
@@ -23,10 +24,8 @@ WRITERS = {
     "cha": "chat_writer:write_chat",
     "textgrid": "textgrid_writer:write_textgrid",
 }
+CAPTION_KINDS = ("srt", "vtt")
 TIERED_SUFFIXES = (".textgrid", ".eaf")
-CAPTION_MARKS_NOTE = (
-    "The captions' sentence marks are taken for a person's. If a recogniser wrote them, ask to resegment."
-)
 
 _OPENINGS = {
     ".cha": r"@UTF8\b",
@@ -48,14 +47,18 @@ def suffix_from_opening(text: str) -> str:
     return next((suffix for suffix, opening in _OPENINGS.items() if re.match(rf"\s*({opening})", text)), "")
 
 
-def write(transcript: Transcript, kind: str, *, punctuate: bool = False) -> Written:
-    """The transcript in one of WRITERS. `punctuate` adds the predicted marks to what was typed."""
+def write(transcript: Transcript, kind: str, *, punctuate: bool = False, style: CaptionStyle | None = None) -> Written:
+    """The transcript in one of WRITERS. `punctuate` adds the predicted marks, and `style` is for captions."""
     if kind not in WRITERS:
         raise CesuraError(f"{kind} is not a format that can be written. Choose from {', '.join(WRITERS)}.")
+    if style and kind not in CAPTION_KINDS:
+        raise CesuraError(f"A caption style is for {' and '.join(CAPTION_KINDS)}, not for {kind}.")
     words = transcript.words
     if transcript.chat_source:
         # CHAT's markup means nothing in other formats, and its own writer takes it from the source.
         words = tuple(replace(word, typed=word.text + word.mark) for word in words)
     elif punctuate:
         words = tuple(replace(word, typed=word.punctuated) for word in words)
-    return pkgutil.resolve_name(f"{__name__}.{WRITERS[kind]}")(replace(transcript, words=words))
+    writer = pkgutil.resolve_name(f"{__name__}.{WRITERS[kind]}")
+    transcript = replace(transcript, words=words)
+    return writer(transcript, style or CaptionStyle()) if kind in CAPTION_KINDS else writer(transcript)

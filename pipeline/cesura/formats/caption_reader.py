@@ -11,7 +11,6 @@ from itertools import pairwise
 
 import webvtt
 
-from cesura.formats import CAPTION_MARKS_NOTE
 from cesura.formats.source import Source, counted_notes
 from cesura.formats.stretches import Stretch, from_stretches
 from cesura.transcript import Span, Transcript
@@ -61,17 +60,17 @@ def read_captions(source: Source) -> Transcript:
     if not is_recognised:
         lines[:-1] = [replace(a, ends_sentence=bool(_NEW_SPEAKER.match(b.text))) for a, b in pairwise(lines)]
     language = re.search(r"^Language: *(\S+)", "\n".join(captions.metadata), re.MULTILINE)
-    transcript = from_stretches(
+    return from_stretches(
         source,
         lines,
         is_recognised=is_recognised,
+        # A recogniser's plain captions look just like a person's.
+        ignores_marks=True,
         header_language=language[1] if language else "",
         notes=counted_notes(
             {"word(s) are only shown again by the next caption, and are read once.": repeated}
         ),
     )
-    has_marks = any(word.boundary and not word.boundary_source for word in transcript.words)
-    return replace(transcript, notes=(*transcript.notes, *[CAPTION_MARKS_NOTE] * has_marks))
 
 
 def _parsed(source: Source) -> webvtt.WebVTT:

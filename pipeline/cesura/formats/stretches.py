@@ -49,6 +49,7 @@ def from_stretches(
     stretches: Iterable[Stretch],
     *,
     is_recognised: bool,
+    ignores_marks: bool = False,
     header_language: str = "",
     notes: Sequence[str] = (),
 ) -> Transcript:
@@ -58,7 +59,7 @@ def from_stretches(
     words: list[Word] = []
     sounds: list[Span] = []
     for stretch, found in _with_words(filled, language):
-        if is_recognised:
+        if is_recognised or ignores_marks:
             found = [replace(word, boundary=False, mark="") for word in found]
         words += _placed(found, stretch, language)
         for each, its_words in [(stretch, found), *_with_words(stretch.timed_words, language)]:
@@ -67,7 +68,7 @@ def from_stretches(
                 sounds.append(times)
         if stretch.ends_sentence and words and words[-1].speaker == stretch.speaker:
             words[-1] = ending_sentence(words[-1], words[-1].mark)
-    return build_transcript(source, language, words, notes, sounds)
+    return replace(build_transcript(source, language, words, notes, sounds), is_recognised=is_recognised)
 
 
 def build_transcript(
