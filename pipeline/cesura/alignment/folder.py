@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -39,6 +40,11 @@ class Description:
             return cls(**fields)
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise CesuraError(f"{folder} is not an aligner: {path.name} is missing or damaged.") from error
+
+
+def require_kaldi() -> None:
+    if not find_spec("kalpy"):
+        raise CesuraError("MFA's models need Kaldi, which is in the environment that ./run creates.")
 
 
 def models_folder() -> Path:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -16,6 +15,7 @@ from cesura.alignment.folder import (
     MFA_FOLDER,
     NETWORK_FILE,
     Description,
+    require_kaldi,
 )
 from cesura.alignment.network import NetworkAcoustics
 from cesura.alignment.phone_mapping import PhoneMapping
@@ -42,11 +42,6 @@ def load_aligner(folder: Path, language: str) -> Aligner:
         return _load(folder, description.kind, language, files)
     except (OSError, ValueError, KeyError, EOFError, RuntimeError, BadZipFile) as error:
         raise CesuraError(f"The aligner in {folder} is damaged: a file is missing or changed.") from error
-
-
-def require_kaldi() -> None:
-    if not find_spec("kalpy"):
-        raise CesuraError("MFA's models need Kaldi, which is in the environment that ./run creates.")
 
 
 @lru_cache(maxsize=2)

@@ -1,4 +1,4 @@
-"""Aligns one recording: a tolerant search finds the words that were said, and they are then placed exactly."""
+"""Aligns one recording: a tolerant search finds the words that were said, which are then placed exactly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

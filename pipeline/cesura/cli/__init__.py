@@ -12,8 +12,11 @@ from cesura.errors import CesuraError
 
 # The modules of this package that have an add_commands function, in the order of the help.
 _GROUPS = [
+    "study",
     "text",
+    "stream",
     "own_models",
+    "installed",
 ]
 
 

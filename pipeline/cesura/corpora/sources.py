@@ -185,6 +185,20 @@ SOURCES = {
         patterns=tuple(f"data/captured_audio/{name}.mp3" for name in OSCE_WITH_AUDIO),
         digest="e9b426f9588c7ee64355aee27e926760eb0500d7e7b50d7c80b1a05b6662c16e",
     ),
+    "dom-casmurro-audio": Source(
+        title="a chapter of Dom Casmurro read aloud",
+        repository="BrunaDev/AudioBook-Dom-Casmurro",
+        commit="7bfb9cd7f0cecf84d4b61787c613ab71c86213f9",
+        patterns=("IntensivaoJS/books/dom-casmurro/25.mp3",),
+        digest="e93c536c1bbff91358f562383871840c7729c9032dc64a6251ef4b38ad7f376f",
+    ),
+    "dom-casmurro-text": Source(
+        title="the text of a chapter of Dom Casmurro",
+        repository="renanfochetto/dom-casmurro-audiobook",
+        commit="4046695cf6de6241cdb9d896a6d740c509d7708f",
+        patterns=("src/assets/texts/secao25.txt",),
+        digest="929d4ceb69dc8f43c1f4f6b1710d23e0fdf02406fc886ebdd9ce678330e7fb89",
+    ),
     "mfa-dictionaries": Source(
         title="Montreal Forced Aligner's dictionaries",
         repository="MontrealCorpusTools/mfa-models",
