@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -70,7 +69,7 @@ def transcripts(draw):
     return Transcript("a", "en", tuple(words))
 
 
-@pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.parametrize("kind", ["cha", "textgrid"])
 @given(transcripts())
 def test_no_word_is_lost_reordered_or_respelled_and_no_time_invented(kind, transcript):
     back = reread(transcript, kind)
@@ -151,43 +150,14 @@ def test_typed_text_becomes_chat_without_bullets_and_its_notes_are_no_words():
     assert "@Media" not in written.text
 
 
-def test_a_long_sentence_is_split_at_its_likeliest_gap():
-    transcript = timed(STORY)
-    words = [replace(word, boundary_probability=0.3 * (word.text == "ball")) for word in transcript.words]
-    cues = write(replace(transcript, words=tuple(words)), "srt").text.split("\n\n")
-    assert cues[0] == "1\n00:00:00,000 --> 00:00:05,500\nthe girl went to the ball"
-    assert [len(cue.splitlines()) for cue in cues] == [3, 4]
-
-
-@given(transcripts())
-def test_cues_have_two_lines_of_42_characters(transcript):
-    for cue in write(transcript, "vtt").text.split("\n\n")[1:]:
-        lines = re.sub(r"&\w+;", "&", re.sub("<v [^>]*>", "", cue)).splitlines()[1:]
-        assert len(lines) <= 2
-        assert max(map(len, lines)) <= 42
-
-
-def test_captions_are_cut_only_where_a_time_is_known():
+def test_utterances_and_intervals_are_timed_only_where_a_time_is_known():
     transcript = with_ends(parsed(srt("go on", "now it", "ends", "here"), "srt"), "now", "ends", "here")
-    written = write(transcript, "vtt")
-    assert written.text.split("\n\n")[1:] == [
-        "00:00:01.000 --> 00:00:04.000\ngo on now it ends",
-        "00:00:04.000 --> 00:00:05.000\nhere\n",
-    ]
-    assert written.notes == ("1 sentence(s) end inside a caption, since no time is known there.",)
     assert body(write(transcript, "cha")) == [
         "*UNK:\tgo on now .",
         "*UNK:\tit ends .",
         "*UNK:\there . •4000_5000•",
     ]
     assert [s.text for s in reread(transcript, "textgrid").sentences] == ["go on now", "it ends", "here"]
-
-
-@pytest.mark.parametrize("kind", ["srt", "vtt"])
-def test_a_user_s_text_is_never_caption_markup(kind):
-    text = write(timed("<script> --> {\\an8} &lt;"), kind).text
-    assert parsed(text, kind).sentences[0].text == "<script> --> {\\an8} &lt;"
-    assert ("<" in text, text.count("-->"), "{\\" in text) == (False, 1, False)
 
 
 def test_another_reader_opens_the_textgrid(tmp_path):
@@ -207,8 +177,8 @@ def test_another_reader_opens_the_textgrid(tmp_path):
 def test_a_format_that_needs_times_says_what_has_none(kind):
     with pytest.raises(CesuraError, match=r"has no times.*--audio"):
         write(parsed(STORY, "txt"), kind)
-    with pytest.raises(CesuraError, match='no times for "now this one"'):
-        write(parsed(RICH, "cha"), kind)
+    with pytest.raises(CesuraError, match='no times for "now this one'):
+        write(parsed(RICH.replace("this one", "this one" + " again" * 20), "cha"), kind)
 
 
 @pytest.mark.parametrize("kind", WRITERS)

@@ -5,11 +5,12 @@ import io
 import json
 import sys
 from argparse import Namespace
+from dataclasses import fields
 from pathlib import Path
 
 from cesura.analysis import analyze
 from cesura.errors import CesuraError
-from cesura.formats import WRITERS, suffix_from_opening, write
+from cesura.formats import CAPTION_KINDS, WRITERS, CaptionStyle, suffix_from_opening, write
 from cesura.formats.source import Source
 from cesura.reading import from_source, read
 from cesura.text_files import as_text_cell, decode_text
@@ -23,9 +24,10 @@ _UNVALIDATED = "unvalidated"
 
 
 def segment(options: Namespace) -> str:
+    style = _caption_style(options)
     result = _analyse(options, options.audio, options.resegment)
     if options.format in WRITERS:
-        written = write(result, options.format, punctuate=options.punctuate)
+        written = write(result, options.format, punctuate=options.punctuate, style=style)
         _print_notes(written.notes)
         return written.text.removesuffix("\n")
     if options.format != "text":
@@ -41,6 +43,17 @@ def importance(options: Namespace) -> str:
         return _as_table(result, options.format)
     caveat = "" if result.importance_validated else f"\t{_UNVALIDATED}"
     return "\n".join(f"{word.text}\t{word.importance:.2f}{caveat}" for word in result.words)
+
+
+def _caption_style(options: Namespace) -> CaptionStyle | None:
+    """Checked before the analysis, which may take minutes."""
+    values = {field.name: getattr(options, field.name) for field in fields(CaptionStyle)}
+    given = {name: value for name, value in values.items() if value is not None}
+    for name in given:
+        kinds = ("vtt",) if name.startswith("highlight") else CAPTION_KINDS
+        if options.format not in kinds:
+            raise CesuraError(f"--{name.replace('_', '-')} needs --format {' or '.join(kinds)}.")
+    return CaptionStyle(**{"highlight": "highlight_from" in given, **given}) if given else None
 
 
 def _analyse(options: Namespace, audio: Path | None, resegment: bool) -> Transcript:
@@ -78,8 +91,8 @@ def _as_table(result: Transcript, kind: str) -> str:
         for word in sentence.words
     ]
     if kind == "json":
-        fields = ("text", "speaker", "start", "end")
-        listed = [{name: getattr(sentence, name) for name in fields} for sentence in sentences]
+        names = ("text", "speaker", "start", "end")
+        listed = [{name: getattr(sentence, name) for name in names} for sentence in sentences]
         whole = {"language": result.language, "notes": result.notes, "sentences": listed, "words": rows}
         return json.dumps(whole, ensure_ascii=False)
     table = io.StringIO()

@@ -47,7 +47,9 @@ def suffix_from_opening(text: str) -> str:
     return next((suffix for suffix, opening in _OPENINGS.items() if re.match(rf"\s*({opening})", text)), "")
 
 
-def write(transcript: Transcript, kind: str, *, punctuate: bool = False, style: CaptionStyle | None = None) -> Written:
+def write(
+    transcript: Transcript, kind: str, *, punctuate: bool = False, style: CaptionStyle | None = None
+) -> Written:
     """The transcript in one of WRITERS. `punctuate` adds the predicted marks, and `style` is for captions."""
     if kind not in WRITERS:
         raise CesuraError(f"{kind} is not a format that can be written. Choose from {', '.join(WRITERS)}.")

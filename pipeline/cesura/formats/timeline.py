@@ -32,11 +32,18 @@ class Timeline:
         words = self._words[run.start : run.stop]
         start, end = min(self._earliest[run.start : run.stop]), max(self._latest[run.start : run.stop])
         if not any(word.start is not None or word.span for word in words) and not start < end < math.inf:
-            opening = " ".join(word.text for word in words[:5])
-            raise CesuraError(f'{self._id} has no times for "{opening}". Give its recording with --audio.')
+            raise self.untimed(run)
         if end == math.inf:
             end = max([start, *(self._latest[place] for place in run if self._latest[place] < math.inf)])
         return start, max(start, end)
+
+    def around(self, place: int) -> Span:
+        """The nearest known times on both sides of one word. After the last of them, the end is infinite."""
+        return self._earliest[place], self._latest[place]
+
+    def untimed(self, run: range) -> CesuraError:
+        opening = " ".join(self._words[place].text for place in run[:5])
+        return CesuraError(f'{self._id} has no times for "{opening}". Give its recording with --audio.')
 
     def can_cut(self, gap: int) -> bool:
         """Whether a known time lies between the two words."""
@@ -70,5 +77,6 @@ def _outer_edges(words: Sequence[Word], side: int, unknown: float) -> Iterator[f
             known = word.span[side] if word.span else span[1 - side] if span else known
             span = word.span
         near, far = (word.start, word.end)[side], (word.start, word.end)[1 - side]
-        yield known if near is None else near
+        known = known if near is None else near
+        yield known
         known = known if far is None else far
