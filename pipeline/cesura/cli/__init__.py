@@ -15,8 +15,10 @@ _GROUPS = [
     "study",
     "text",
     "stream",
+    "score",
     "own_models",
     "installed",
+    "doctor",
 ]
 
 
