@@ -41,9 +41,16 @@ dependencies:
       - python-crfsuite==0.9.12
       - gensim==4.4.0
       - num2words==0.5.14
+      - text2num==3.1.0
+      - jiwer==4.0.0
+      - rapidfuzz==4.1.0
+      - simplemma==2.0.0
+      - jinja2==3.1.6
       - charset-normalizer==3.5.2
       - openpyxl==3.1.5
       - filetype==1.2.0
+      - filelock==4.7.0
+      - tqdm==4.70.1
       - pydantic==2.14.1
       - jsonschema==4.26.0
       - pandas==3.1.2

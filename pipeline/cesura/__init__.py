@@ -7,11 +7,21 @@ if TYPE_CHECKING:
     from cesura.analysis import analyze
     from cesura.errors import CesuraError
     from cesura.reading import read
+    from cesura.scoring.systems import score
+    from cesura.streaming import Stream
+    from cesura.study.run import process
     from cesura.transcript import Sentence, Transcript, Word
 
-__all__ = ["CesuraError", "Sentence", "Transcript", "Word", "analyze", "read"]
+__all__ = ["CesuraError", "Sentence", "Stream", "Transcript", "Word", "analyze", "process", "read", "score"]
 
-_MODULES = {"analyze": "analysis", "read": "reading", "CesuraError": "errors"}
+_MODULES = {
+    "analyze": "analysis",
+    "read": "reading",
+    "process": "study.run",
+    "score": "scoring.systems",
+    "CesuraError": "errors",
+    "Stream": "streaming",
+}
 
 
 def __getattr__(name: str) -> Any:

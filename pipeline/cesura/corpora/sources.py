@@ -199,6 +199,13 @@ SOURCES = {
         patterns=("src/assets/texts/secao25.txt",),
         digest="929d4ceb69dc8f43c1f4f6b1710d23e0fdf02406fc886ebdd9ce678330e7fb89",
     ),
+    "asr-ratings": Source(
+        title="people's ratings of four recognisers",
+        repository="thennal10/asr-metric-evaluation",
+        commit="de253c579821fe6ab9eb9ee7a6d1e767e7ef826d",
+        patterns=("survey/survey_english.csv", "transcriptions/en/ground.txt"),
+        digest="f88b0c0f815b1a0b70ab392aa13b2a0e5c8bde90d08640eb9de8393c3e450908",
+    ),
     "mfa-dictionaries": Source(
         title="Montreal Forced Aligner's dictionaries",
         repository="MontrealCorpusTools/mfa-models",

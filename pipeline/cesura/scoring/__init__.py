@@ -1,0 +1,1 @@
+"""Recognisers' errors, counted and weighed by the meaning that they lose."""
