@@ -204,13 +204,20 @@ def test_a_speaker_who_is_talking_over_another_waits_and_later_cues_catch_up():
 def test_a_recogniser_s_captions_are_recut_at_estimated_times():
     written = write(parsed(RECOGNISED, "srt"), "vtt")
     assert [" ".join(its_lines) for *_, its_lines in shown(written)] == [
-        "So the girl went to the ball, and Dr. Silva stayed at home with the two dogs.",
+        "So the girl went to the ball,",
+        "and Dr. Silva stayed at home with the two dogs.",
         "It was late [door slams] when she came back... and told him all about it.",
         ">> What happened then?",
     ]
-    # The first sentence has 78 of its caption's 85 characters.
-    assert shown(written)[0][:2] == (1000, pytest.approx(1000 + 4000 * 78 / 85, abs=250))
-    assert count_in(written, "estimated time") == 2
+    # The first cue has 30 of its caption's 85 characters.
+    assert shown(written)[0][:2] == (1000, pytest.approx(1000 + 4000 * 30 / 85, abs=100))
+    assert count_in(written, "estimated time") == 3
+
+
+def test_a_title_stays_with_its_name_whatever_the_model_says():
+    first, title, name = spoken("please Mr. Li").words
+    title = replace(title, boundary=True, boundary_source="model", boundary_probability=0.9)
+    assert lines(Transcript("a", "en", (first, title, name)), line_length=10) == [["please", "Mr. Li"]]
 
 
 def test_captions_that_stay_up_beside_the_next_do_not_make_it_late():

@@ -92,7 +92,8 @@ class _Sentence:
 
 
 def _gap_cost(before: Token, after: Token) -> float:
-    opens = before.is_label or (before.text in _OPENING_SIGNS and before.word is after.word)
+    is_title = before.text.istitle() and before.word.text.endswith(".")
+    opens = before.is_label or is_title or (before.text in _OPENING_SIGNS and before.word is after.word)
     is_loose_mark = after.word is before.word and not any(map(str.isalnum, after.text))
     if opens or is_loose_mark:
         return _PARTING_COST

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 
 from cesura.errors import CesuraError
 from cesura.formats.timeline import Timeline
-from cesura.transcript import Span, Transcript, Word, clean_text
+from cesura.transcript import MODEL, Span, Transcript, Word, clean_text
 
 # Words beyond the first or last known time are taken to be said at this pace.
 _USUAL_CHARACTERS_A_SECOND = 15
@@ -74,7 +74,9 @@ def _tokens_of_words(words: Sequence[Word], label: Callable[[str], str]) -> Iter
 
 
 def _ends_sentence(word: Word) -> bool:
-    """A full stop that readers see ends a cue, even a recogniser's."""
+    """A full stop that readers see ends a cue, even a recogniser's. That of "Mr." ends none."""
+    if word.boundary_source == MODEL and word.text.endswith("."):
+        return False
     return word.boundary or bool(word.text and _SENTENCE_MARK.match(word.typed.partition(word.text)[2]))
 
 
