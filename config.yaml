@@ -4,6 +4,15 @@
 # Decides the folds, the starting weights and the intervals. The same seed gives the same tables.
 seed: 1
 
+# Your own studies, for `snakemake studies`. The keys are the options of `cesura process`: see docs/studies.md.
+studies:
+  # clinic:
+  #   source: ~/study/recordings    # a folder or a sample sheet
+  #   out: ~/study/results
+  #   lang: pt                      # optional, as are speaker, resegment, pause_seconds, mattr_words,
+  #                                 # model, whisper and update_models
+  #   batches: 1                    # optional: how many jobs share the recordings
+
 # Your own corpora. Each one's tables go to results/<name>/. docs/corpora.md describes the files.
 corpora:
   # stories:
@@ -129,14 +138,12 @@ importance:
   pictures:
     example: well i think the train to the coast leaves at nine tomorrow
 
-# The bundled model, and a larger one that can teach it. docs/encoders.md describes the recipe.
+# The bundled model, and the larger one that teaches it. docs/encoders.md describes the recipe.
 encoders:
-  # The models that benchmarks.csv scores. `best` needs a GPU, or days.
-  benchmarked: [bundled]
-  # Whether the bundled model learns from the best one's probabilities, in place of the labels.
-  distil: false
-  # How many times the general training is run, each going on from the one before.
-  general_runs: 2
+  # The models that benchmarks.csv scores.
+  benchmarked: [best, bundled]
+  # How many of the random splits for importance they are trained on.
+  random_splits: 1
   # The size of the vocabulary that is kept.
   pieces: 36000
   # Of training. float32 is faster on a processor without bfloat16 instructions.
@@ -147,19 +154,28 @@ encoders:
   clause_shares: {pt: 1, en: 0}
   bundled:
     # A name on huggingface.co or a folder. Both encoders must have XLM-R's vocabulary.
-    pretrained: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    pretrained: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1
+    # How many of its layers are kept, and how many of those are not trained, both from the lowest.
+    layers: 9
+    frozen_layers: 0
+    eight_bits: true
     dropout: 0
     batch_windows: 8
     # How many of a window's 126 pieces the next one reads again.
     overlap: 42
     # On the punctuated corpora alone.
-    general: {steps: 2000, learning_rate: 0.00015}
-    # On the narratives, the constitution and the importance scores too.
-    adapted: {steps: 300, learning_rate: 0.00012}
+    punctuation: {steps: 1000, learning_rate: 0.0002}
+    # On those and the written narratives, as the best model labels them.
+    general: {steps: 560, learning_rate: 0.00015}
+    # On the clinical narratives, the constitution and the importance scores too.
+    adapted: {steps: 280, learning_rate: 0.00015}
   best:
-    pretrained: FacebookAI/xlm-roberta-large
-    dropout: 0.1
-    batch_windows: 32
-    overlap: 94
-    general: {steps: 500, learning_rate: 0.00002}
-    adapted: {steps: 150, learning_rate: 0.00002}
+    pretrained: FacebookAI/xlm-roberta-base
+    layers: 11
+    frozen_layers: 4
+    eight_bits: true
+    dropout: 0
+    batch_windows: 6
+    overlap: 42
+    general: {steps: 560, learning_rate: 0.00007}
+    adapted: {steps: 180, learning_rate: 0.00006}

@@ -1,7 +1,7 @@
 rule fetch_encoder:
     """A pretrained encoder, with only the pieces that Portuguese and English need."""
     input:
-        corpora=expand("{{root}}/corpora/{corpus}/text", corpus=encoders.GENERAL_CORPORA),
+        corpora=expand("{{root}}/corpora/{corpus}/text", corpus=encoders.PUNCTUATED_CORPORA),
         dictionaries=expand("{{root}}/dictionaries/{language}.dict", language=["pt", "en"]),
     output:
         network=directory("{root}/encoders/{size}/pretrained/network"),
@@ -15,105 +15,124 @@ rule fetch_encoder:
         call="encoder.pretrained:fetch_encoder",
         settings=lambda wildcards: {
             "name": config["encoders"][wildcards.size]["pretrained"],
+            "layers": config["encoders"][wildcards.size]["layers"],
             "pieces": config["encoders"]["pieces"],
         },
     script:
         STEP
 
 
-rule train_teacher:
-    """One run of the best model: its network, its outputs for unseen words, and its student's lessons."""
+rule prepare_written:
+    """The model-written narratives of one language."""
     input:
-        text_files("corpus", "folds"),
-        start=starting_network(BEST),
+        files=lambda wildcards: sorted(
+            map(str, PROJECT.glob(f"resources/narratives/{wildcards.language}/*.txt"))
+        ),
     output:
-        network=directory("{root}/encoders/best/{run}/network"),
-        outputs=directory("{root}/encoders/best/{run}/outputs"),
-        lessons="{root}/encoders/best/{run}/lessons.npz",
+        corpus=directory("{root}/corpora/written_{language}/text"),
     log:
-        "{root}/logs/train_teacher/{run}.log",
+        "{root}/logs/prepare_written/{language}.log",
     benchmark:
-        "{root}/logs/train_teacher/{run}.tsv"
+        "{root}/logs/prepare_written/{language}.tsv"
     conda:
         ENVIRONMENT
-    threads: workflow.cores
     params:
-        call="encoder.train:train_teacher",
+        call="corpora.written:prepare_written",
+        settings=lambda wildcards: {"language": wildcards.language},
+    script:
+        STEP
+
+
+rule fine_tune_encoder:
+    """One run of either model, taught by the labels."""
+    input:
+        text_files("corpus", "folds"),
+        start=lambda wildcards: f"{run_folder(wildcards.size, encoders.run_before(wildcards.size, wildcards.run))}/network",
+    output:
+        network=directory("{root}/encoders/{size}/{run}/network"),
+    log:
+        "{root}/logs/fine_tune_encoder/{size}/{run}.log",
+    benchmark:
+        "{root}/logs/fine_tune_encoder/{size}/{run}.tsv"
+    conda:
+        ENVIRONMENT
+    params:
+        call="encoder.train:fine_tune",
         settings=lambda wildcards: {
             "texts": texts_of(wildcards.run),
-            "training": training_of(config, BEST, wildcards.run),
-            "lesson_windows": lesson_windows(wildcards),
+            "training": training_of(config, wildcards.size, wildcards.run),
             "seed": run_seed(wildcards),
         },
     script:
         STEP
 
 
-rule distil_encoder:
-    """One run of the bundled recipe, taught by the same run of the best model."""
+rule write_lessons:
+    """What the best model's general run says of the general texts."""
     input:
-        start=starting_network(BUNDLED),
-        lessons="{root}/encoders/best/{run}/lessons.npz",
+        text_files("corpus", run=GENERAL),
+        teacher="{root}/encoders/best/general/network",
     output:
-        network=directory("{root}/encoders/bundled/{run}/network"),
+        lessons="{root}/encoders/best/general/lessons.npz",
     log:
-        "{root}/logs/distil_encoder/{run}.log",
+        "{root}/logs/write_lessons.log",
     benchmark:
-        "{root}/logs/distil_encoder/{run}.tsv"
-    wildcard_constraints:
-        run=one_of(RUNS if DISTILLED else []),
+        "{root}/logs/write_lessons.tsv"
     conda:
         ENVIRONMENT
     threads: workflow.cores
     params:
-        call="encoder.train:distil",
-        settings=student_settings,
+        call="encoder.lessons:write_lessons",
+        settings={
+            "texts": texts_of(GENERAL),
+            "windows": DISTILLATION["schedule"]["steps"] * DISTILLATION["schedule"]["batch_windows"],
+            "seed": config["seed"] + len(RUNS),
+        },
     script:
         STEP
 
 
-rule fine_tune_encoder:
-    """One run of the bundled recipe, taught by the labels themselves."""
+rule distil_encoder:
+    """The bundled model's general run, taught by the best model."""
     input:
-        text_files("corpus", "folds"),
-        start=starting_network(BUNDLED),
+        start="{root}/encoders/bundled/punctuation/network",
+        lessons="{root}/encoders/best/general/lessons.npz",
     output:
-        network=directory("{root}/encoders/bundled/{run}/network"),
+        network=directory("{root}/encoders/bundled/general/network"),
     log:
-        "{root}/logs/fine_tune_encoder/{run}.log",
+        "{root}/logs/distil_encoder.log",
     benchmark:
-        "{root}/logs/fine_tune_encoder/{run}.tsv"
-    wildcard_constraints:
-        run=one_of([] if DISTILLED else RUNS),
+        "{root}/logs/distil_encoder.tsv"
     conda:
         ENVIRONMENT
-    # The general runs follow one another. The others are faster side by side.
-    threads: lambda wildcards: workflow.cores if kind_of(wildcards.run) == GENERAL else 1
     params:
-        call="encoder.train:fine_tune",
-        settings=lambda wildcards: student_settings(wildcards) | {"texts": texts_of(wildcards.run)},
+        call="encoder.train:distil",
+        settings={"training": DISTILLATION, "seed": config["seed"]},
     script:
         STEP
+
+
+ruleorder: distil_encoder > fine_tune_encoder
 
 
 rule read_texts:
-    """The 8-bit network's outputs for unseen words."""
+    """The stored network's outputs for unseen words."""
     input:
         text_files("corpus", "folds"),
-        network="{root}/encoders/bundled/{run}/network",
+        network="{root}/encoders/{size}/{run}/network",
     output:
-        outputs=directory("{root}/encoders/bundled/{run}/outputs"),
+        outputs=directory("{root}/encoders/{size}/{run}/outputs"),
     log:
-        "{root}/logs/read_texts/{run}.log",
+        "{root}/logs/read_texts/{size}/{run}.log",
     benchmark:
-        "{root}/logs/read_texts/{run}.tsv"
+        "{root}/logs/read_texts/{size}/{run}.tsv"
     conda:
         ENVIRONMENT
     params:
         call="encoder.scoring:read_texts",
         settings=lambda wildcards: {
-            "texts": texts_of(wildcards.run),
-            "overlap": config["encoders"][BUNDLED]["overlap"],
+            "texts": encoders.tested_texts(config, wildcards.run),
+            "overlap": config["encoders"][wildcards.size]["overlap"],
         },
     script:
         STEP
@@ -140,6 +159,7 @@ rule calibrate_model:
             "overlap": config["encoders"][wildcards.size]["overlap"],
             "threshold": config["encoders"]["threshold"],
             "clause_shares": config["encoders"]["clause_shares"],
+            "is_released": wildcards.run == RELEASE,
             "seed": run_seed(wildcards),
         },
     script:
@@ -215,7 +235,7 @@ rule assemble_model:
 rule write_benchmarks:
     """Both models on every test."""
     input:
-        sorted({str(Path(file).parent) for row in benchmark_rows(config) for file in row["files"]}),
+        sorted({str(Path(file).parent) for row in BENCHMARK_ROWS for file in row["files"]}),
     output:
         table="{root}/benchmarks.csv",
     log:
@@ -229,7 +249,7 @@ rule write_benchmarks:
     params:
         call="evaluation.benchmarks:write_benchmarks",
         settings={
-            "rows": benchmark_rows(config),
+            "rows": BENCHMARK_ROWS,
             "threshold": config["encoders"]["threshold"],
             "seed": config["seed"],
         },

@@ -44,6 +44,25 @@ required: [seed, corpora, demo, cinderella_audio, downloads, alignment, embeddin
 properties:
   seed: {type: integer, minimum: 0, maximum: 1000000000}
 
+  studies:
+    type: [object, "null"]
+    propertyNames: *name
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [source, out]
+      properties:
+        source: &text {type: string, minLength: 1}
+        out: *text
+        lang: *text
+        speaker: *text
+        resegment: {type: boolean}
+        pause_seconds: *positive
+        mattr_words: {type: integer, minimum: 2}
+        model: {type: string, format: folder}
+        whisper: *text
+        update_models: {type: boolean}
+        batches: *count
   corpora:
     type: [object, "null"]
     propertyNames: *name
@@ -181,11 +200,10 @@ properties:
   encoders:
     type: object
     additionalProperties: false
-    required: [benchmarked, distil, general_runs, pieces, precision, threshold, clause_shares, best, bundled]
+    required: [benchmarked, random_splits, pieces, precision, threshold, clause_shares, best, bundled]
     properties:
       benchmarked: {type: array, minItems: 1, items: {enum: [best, bundled]}}
-      distil: {type: boolean}
-      general_runs: *count
+      random_splits: *count
       pieces: *count
       precision: {enum: [float32, mixed_bfloat16]}
       threshold: *share
@@ -197,9 +215,12 @@ properties:
       best: &encoder
         type: object
         additionalProperties: false
-        required: [pretrained, dropout, batch_windows, overlap, general, adapted]
+        required: [pretrained, layers, frozen_layers, eight_bits, dropout, batch_windows, overlap, general, adapted]
         properties:
           pretrained: {type: string, minLength: 1}
+          layers: *count
+          frozen_layers: {type: integer, minimum: 0}
+          eight_bits: {type: boolean}
           dropout: *share
           batch_windows: *count
           overlap: {type: integer, minimum: 0, maximum: 120}
@@ -210,5 +231,6 @@ properties:
             properties:
               steps: *count
               learning_rate: *positive
+          punctuation: *schedule
           adapted: *schedule
       bundled: *encoder

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from cesura.encoder.calibrate import calibrate_boundaries, calibrate_marks
-from cesura.encoder.examples import LONG_PASSAGES, UNKNOWN, Source, draw_examples
+from cesura.encoder.examples import Source, draw_examples
 from cesura.encoder.fitting import Schedule, fit
 from cesura.encoder.graph import Weights, read_graph, write_graph
-from cesura.encoder.lessons import as_targets
+from cesura.encoder.lessons import opinions
 from cesura.encoder.network import Network, keras
 from cesura.encoder.pretrained import cut_encoder
 from cesura.encoder.scoring import document_fingerprints, logits_of, read_by_participant
@@ -22,7 +22,7 @@ from cesura.model.outputs import COMMA, IMPORTANCE, sigmoid
 from cesura.model.session import GRAPH, VOCABULARY, Session
 from cesura.model.trained import Model, load_model
 from cesura.model.vocabulary import Vocabulary
-from cesura.model.windows import PADDING, TEXT_PIECES
+from cesura.model.windows import TEXT_PIECES
 
 _BATCH_WINDOWS, _FEWEST_STEPS, _MOST_STEPS = 4, 80, 3000
 _PIECES_A_WORD = 1.4
@@ -63,17 +63,14 @@ class AdaptedModel:
         )
         source = Source(training, ["sentence", "clause", *["marks"] * bool(has_commas)], share=1)
         random = np.random.default_rng(seed)
-        examples = draw_examples(
-            [source], vocabulary, windows=schedule.windows, random=random, **LONG_PASSAGES
-        )
+        examples = draw_examples([source], vocabulary, windows=schedule.windows, random=random)
         if is_trained:
             # What the transcripts do not label is taught by the model itself, so that it is not forgotten.
             write_graph(weights, self._folder / GRAPH, quantise=is_small)
             kept = slice(IMPORTANCE if has_commas else COMMA, None)
-            windows = [row[row != PADDING] for row in examples.pieces]
-            for row, logits in enumerate(Session(self._folder / GRAPH)(windows)):
-                own = np.where(examples.ends_word[row, : len(logits), None], as_targets(logits, 1), UNKNOWN)
-                examples.targets[row, : len(logits), kept] = own[:, kept]
+            examples.targets[examples.ends_word, kept] = opinions(Session(self._folder / GRAPH), examples)[
+                :, kept
+            ]
 
         keras.utils.set_random_seed(seed)
         network = Network(weights)

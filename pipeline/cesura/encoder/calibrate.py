@@ -29,6 +29,7 @@ def calibrate_model(
     overlap: int,
     threshold: float,
     clause_shares: dict[str, float],
+    is_released: bool,
     seed: int,
     description: Path,
 ) -> None:
@@ -36,20 +37,23 @@ def calibrate_model(
     unseen = read_unseen(texts, outputs)
     tuning = {text: words[words["part"] == TUNING] for text, words in unseen.items()}
     standard = pd.concat(words for text, words in tuning.items() if text.calibrates)
-    punctuated = pd.concat(words for text, words in tuning.items() if "marks" in text.teaches)
+    punctuated = [words for text, words in tuning.items() if "marks" in text.teaches]
     model = Description(
         encoder=encoder,
         overlap=overlap,
         threshold=threshold,
         boundaries={
-            language: calibrate_boundaries(standard[standard["language"] == language], share)
-            for language, share in clause_shares.items()
+            str(language): calibrate_boundaries(words, clause_shares[str(language)])
+            for language, words in standard.groupby("language")
         },
-        **calibrate_marks(punctuated),
+        **(calibrate_marks(pd.concat(punctuated)) if punctuated else {"comma": None, "question": None}),
         has_importance=True,
         importance_validated_in=["en"],
         trained_on=sorted(
-            name for text in texts if "importance" not in text.teaches for name in _trained_on(text)
+            name
+            for text in texts
+            if is_released and "importance" not in text.teaches
+            for name in _trained_on(text)
         ),
         fusion=None,
     )
@@ -76,10 +80,11 @@ def read_unseen(texts: list[Text], outputs: Path) -> dict[Text, pd.DataFrame]:
 
 def with_text_logits(model: Description, text: Text, words: pd.DataFrame) -> pd.DataFrame:
     """Adds each word's `logit` of a boundary."""
-    reading = model.boundaries[words["language"].iloc[0]]
     if text.own_convention:
         # Otherwise the fusion would learn this corpus's habits of punctuation, which would count as a gain.
         reading = calibrate_boundaries(words[words["part"] == TUNING], clause_share=0)
+    else:
+        reading = model.boundaries[words["language"].iloc[0]]
     return words.assign(logit=reading(logits_of(words)))
 
 

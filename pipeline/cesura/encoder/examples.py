@@ -16,10 +16,7 @@ from cesura.model.windows import PADDING, TEXT_PIECES, WINDOW
 UNKNOWN = -1
 """The target of an output that has no label."""
 
-# Labels are drawn in long passages. Lessons shuffle short ones and add more noise, for new contexts.
-LONG_PASSAGES = {"passage_sentences": 30, "noise": 1.0}
-SHUFFLED_PASSAGES = {"passage_sentences": 6, "noise": 1.5}
-
+_PASSAGE_SENTENCES = 30
 # Users' texts do not all show their turns, and some are shorter than a window.
 _SHARE_WITH_TURNS, _SHARE_CUT_SHORT = 0.7, 0.1
 _SHARE_WITH_NOISE = 0.6
@@ -43,13 +40,7 @@ class Examples:
 
 
 def draw_examples(
-    sources: Sequence[Source],
-    vocabulary: Vocabulary,
-    *,
-    windows: int,
-    noise: float,
-    passage_sentences: float,
-    random: np.random.Generator,
+    sources: Sequence[Source], vocabulary: Vocabulary, *, windows: int, random: np.random.Generator
 ) -> Examples:
     """Shuffled windows, cut from a stream of each source's passages."""
     sources = [source for source in sources if source.share]
@@ -62,7 +53,7 @@ def draw_examples(
     for source, rows in zip(sources, rows_of, strict=True):
         if len(rows):
             wanted = len(rows) * TEXT_PIECES
-            ids, places, labels = _draw_stream(source, vocabulary, wanted, noise, passage_sentences, random)
+            ids, places, labels = _draw_stream(source, vocabulary, wanted, random)
             pieces[rows, 1:-1] = ids[:wanted].reshape(-1, TEXT_PIECES)
             row, column = np.divmod(places[places < wanted], TEXT_PIECES)
             targets[rows[row], column + 1] = labels[: len(row)]
@@ -78,12 +69,7 @@ def draw_examples(
 
 
 def _draw_stream(
-    source: Source,
-    vocabulary: Vocabulary,
-    count: int,
-    noise: float,
-    sentences: float,
-    random: np.random.Generator,
+    source: Source, vocabulary: Vocabulary, count: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """At least `count` pieces, the place of each word's last piece, and each word's targets."""
     words = source.words
@@ -92,11 +78,11 @@ def _draw_stream(
     lexicon = Lexicon(list(forms), describe(words["language"].iloc[0]).fillers)
 
     # A tenth more, for the words that noise loses.
-    drawn, passage = _draw_passages(is_boundary, round(1.1 * count) + WINDOW, sentences, random)
+    drawn, passage = _draw_passages(is_boundary, round(1.1 * count) + WINDOW, random)
     passages = passage[-1] + 1
     ends_turn = words["last"].to_numpy(bool)[drawn] | (np.diff(passage, append=passages) > 0)
     ends_turn &= (random.random(passages) < _SHARE_WITH_TURNS)[passage]
-    level = noise * 2 * random.random(passages) * (random.random(passages) < _SHARE_WITH_NOISE)
+    level = 2 * random.random(passages) * (random.random(passages) < _SHARE_WITH_NOISE)
     # A changed word has another importance, which nobody scored.
     level *= "importance" not in source.teaches
     said, origins = add_noise(entries[drawn], is_boundary[drawn], level[passage], lexicon, random)
@@ -110,13 +96,15 @@ def _draw_stream(
 
 
 def _draw_passages(
-    is_boundary: np.ndarray, count: int, sentences: float, random: np.random.Generator
+    is_boundary: np.ndarray, count: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The places of `count` words, and each one's passage. All words come once before any comes again."""
     sentence_ends = np.flatnonzero(is_boundary[:-1]) + 1
     starts, lengths = [], []
     for _ in range(-(-count // len(is_boundary))):
-        edges = np.r_[0, sentence_ends[random.random(len(sentence_ends)) < 1 / sentences], len(is_boundary)]
+        edges = np.r_[
+            0, sentence_ends[random.random(len(sentence_ends)) < 1 / _PASSAGE_SENTENCES], len(is_boundary)
+        ]
         order = random.permutation(len(edges) - 1)
         starts.append(edges[order])
         lengths.append(np.diff(edges)[order])
@@ -130,6 +118,9 @@ def _targets(words: pd.DataFrame, teaches: Collection[str]) -> np.ndarray:
     for name, column in [("sentence", SENTENCE), ("clause", CLAUSE)]:
         if name in teaches:
             targets[:, column] = words["boundary"]
+    if "sentence" in teaches and "clause" not in teaches:
+        # Every sentence ends a clause, but only some commas do.
+        targets[:, CLAUSE] = np.where((words["mark"] == ",") & ~words["boundary"], UNKNOWN, words["boundary"])
     if "marks" in teaches:
         targets[:, COMMA], targets[:, QUESTION] = words["mark"] == ",", words["mark"] == "?"
     if "importance" in teaches:

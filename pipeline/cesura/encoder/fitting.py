@@ -14,7 +14,7 @@ from cesura.model.outputs import CLAUSE, COMMA, IMPORTANCE, IMPORTANCE_CLASSES, 
 
 # The rate changes between stretches, not inside the compiled step, so all runs share one compilation.
 _STRETCHES, _WARM_UP_STRETCHES = 25, 3
-_COMMA_WEIGHT, _IMPORTANCE_WEIGHT, _CLASS_WEIGHT = 0.5, 20, 0.4
+_COMMA_WEIGHT, _IMPORTANCE_WEIGHT, _CLASS_WEIGHT = 0.5, 10, 0.2
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ def fit(network: Network, examples: Examples, schedule: Schedule) -> pd.DataFram
     network.model.compile(optimizer, _loss)
 
     def take_step(step: int) -> float:
-        # On a processor, Model.fit takes twice as long as these calls.
         rows = slice(step * schedule.batch_windows, (step + 1) * schedule.batch_windows)
         targets = examples.targets[rows].astype(np.float32)
         return float(network.model.train_on_batch(inputs_of(examples.pieces[rows]), targets))

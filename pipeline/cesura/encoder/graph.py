@@ -32,6 +32,12 @@ class Weights:
     def layers(self) -> int:
         return sum(name.endswith(".query.kernel") for name in self.arrays)
 
+    def lowest(self, layers: int) -> "Weights":
+        dropped = tuple(f"{layer}." for layer in range(layers, self.layers))
+        return Weights(
+            {name: a for name, a in self.arrays.items() if not name.startswith(dropped)}, self.heads
+        )
+
 
 def write_graph(weights: Weights, file: Path, *, quantise: bool) -> None:
     """`quantise` stores and multiplies the encoder's matrices in 8 bits."""

@@ -1,28 +1,45 @@
-"""What a teacher says of noisy text, which is all that its student learns from."""
+"""What a teacher says of noisy training text, for its student to learn from."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
 
-from cesura.encoder.examples import UNKNOWN, Examples
-from cesura.model.outputs import IMPORTANCE, IMPORTANCE_CLASSES, sigmoid
+from cesura.encoder.examples import UNKNOWN, Examples, draw_examples
+from cesura.encoder.texts import Text, training_sources
+from cesura.model.outputs import IMPORTANCE_CLASSES, sigmoid
+from cesura.model.session import GRAPH, VOCABULARY, Session
+from cesura.model.vocabulary import Vocabulary
+from cesura.model.windows import PADDING
 
-# A teacher is sure of the texts that it learned from. Softened, its doubts show.
-_TEMPERATURE = 1.5
-
-
-def write_lessons(examples: Examples, logits: np.ndarray, teaches: Collection[str], file: Path) -> None:
-    targets = as_targets(logits[examples.ends_word], _TEMPERATURE)
-    if "importance" not in teaches:
-        targets[:, IMPORTANCE:] = UNKNOWN
-    np.savez(file, pieces=examples.pieces, ends_word=examples.ends_word, targets=targets.astype(np.float16))
+_LABEL_SHARE = 0.4
 
 
-def as_targets(logits: np.ndarray, temperature: float) -> np.ndarray:
-    targets = sigmoid(logits / temperature)
-    targets[:, IMPORTANCE] = sigmoid(logits[:, IMPORTANCE])
-    classes = np.exp(logits[:, IMPORTANCE_CLASSES] / temperature)
+def write_lessons(
+    *, teacher: Path, texts: list[Text], windows: int, seed: int, threads: int, lessons: Path
+) -> None:
+    """Where a text has a label, the target lies between it and the teacher's probability.
+
+    Elsewhere the teacher alone speaks, as on which commas of an interview end a clause.
+    """
+    vocabulary, random = Vocabulary(teacher / VOCABULARY), np.random.default_rng(seed)
+    examples = draw_examples(training_sources(texts), vocabulary, windows=windows, random=random)
+    labels = examples.targets[examples.ends_word]
+    taught = opinions(Session(teacher / GRAPH, threads), examples)
+    targets = np.where(labels == UNKNOWN, taught, _LABEL_SHARE * labels + (1 - _LABEL_SHARE) * taught)
+    targets[:, (labels == UNKNOWN).all(axis=0)] = UNKNOWN
+    np.savez(
+        lessons, pieces=examples.pieces, ends_word=examples.ends_word, targets=targets.astype(np.float16)
+    )
+
+
+def opinions(network: Session, examples: Examples) -> np.ndarray:
+    """A network's outputs for each word of the examples, as targets."""
+    outputs = network([row[row != PADDING] for row in examples.pieces])
+    logits = np.concatenate(
+        [row[ends[: len(row)]] for row, ends in zip(outputs, examples.ends_word, strict=True)]
+    )
+    targets = sigmoid(logits)
+    classes = np.exp(logits[:, IMPORTANCE_CLASSES])
     targets[:, IMPORTANCE_CLASSES] = classes / classes.sum(axis=1, keepdims=True)
     return targets
 

@@ -1,7 +1,7 @@
 """The Keras network: a keras-hub encoder and one linear head, on any of Keras's backends."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +12,7 @@ import keras_hub
 
 from cesura.encoder.graph import Weights
 from cesura.model.outputs import NAMES
-from cesura.model.windows import PADDING, WINDOW
+from cesura.model.windows import WINDOW
 
 __all__ = ["Network", "inputs_of", "keras", "keras_hub", "layer_variables"]
 
@@ -21,7 +21,9 @@ _HEAD_GAIN = 8
 
 
 class Network:
-    def __init__(self, weights: Weights, *, dropout: float = 0.1, precision: str = "float32") -> None:
+    def __init__(
+        self, weights: Weights, *, dropout: float = 0.1, precision: str = "float32", frozen_layers: int = 0
+    ) -> None:
         self._heads = weights.heads
         self._shapes = {name: array.shape for name, array in weights.arrays.items()}
         pieces, width = self._shapes["pieces.table"]
@@ -37,6 +39,10 @@ class Network:
         )
         # Frozen, so that the words that training never shows stay comparable with those that it does.
         encoder.token_embedding.trainable = False
+        if frozen_layers:
+            lowest = [encoder.embeddings, encoder.embeddings_layer_norm]
+            for layer in [*lowest, *encoder.transformer_layers[:frozen_layers]]:
+                layer.trainable = False
         head = keras.layers.Dense(len(NAMES), dtype="float32")
         inputs = {name: keras.Input((None,), dtype="int32", name=name) for name in encoder.input}
         self.model = keras.Model(inputs, head(encoder(inputs)) * _HEAD_GAIN)
@@ -59,15 +65,6 @@ class Network:
             for name, variable in self._variables.items()
         }
         return Weights(arrays, self._heads)
-
-    def read(self, pieces: np.ndarray, batch_windows: int) -> np.ndarray:
-        """The outputs for rows of pieces. Every batch has one shape, since each new one is compiled."""
-        padded = np.resize(pieces, (len(pieces) + -len(pieces) % batch_windows, WINDOW))
-        return self.model.predict(inputs_of(padded), batch_size=batch_windows, verbose=0)[: len(pieces)]
-
-    def read_windows(self, windows: Sequence[np.ndarray], batch_windows: int) -> np.ndarray:
-        padded = [np.pad(window, (0, WINDOW - len(window)), constant_values=PADDING) for window in windows]
-        return self.read(np.array(padded), batch_windows)
 
 
 def inputs_of(pieces: np.ndarray) -> dict[str, np.ndarray]:

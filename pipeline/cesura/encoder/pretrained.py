@@ -24,17 +24,19 @@ _SPECIAL_ROWS = [3, 0, 2]
 
 
 def fetch_encoder(
-    *, name: str, corpora: list[Path], dictionaries: list[Path], pieces: int, network: Path
+    *, name: str, corpora: list[Path], dictionaries: list[Path], pieces: int, layers: int, network: Path
 ) -> None:
     """Keeps the pieces of the corpora's training words and of the dictionaries, so no test set shapes it."""
     words = {line.split()[0] for file in dictionaries for line in read_text(file).splitlines()}
     for corpus in corpora:
         table = read_scored_words(corpus)
         words.update(table.loc[table["group"] == TRAINING, "word"])
-    cut_encoder(name, map(plain_form, words), pieces, network)
+    cut_encoder(name, map(plain_form, words), pieces, network, layers)
 
 
-def cut_encoder(name: str, forms: Iterable[str], pieces: int, network: Path) -> None:
+def cut_encoder(
+    name: str, forms: Iterable[str], pieces: int, network: Path, layers: int | None = None
+) -> None:
     """Writes an untrained network. `name` is on huggingface.co, or is a folder with the same files."""
     folder = _find(name)
     vocabulary = ModelProto.FromString((folder / _SENTENCEPIECE).read_bytes())
@@ -45,7 +47,7 @@ def cut_encoder(name: str, forms: Iterable[str], pieces: int, network: Path) -> 
     vocabulary.pieces.extend(chosen)
     network.mkdir(parents=True, exist_ok=True)
     (network / VOCABULARY).write_bytes(vocabulary.SerializeToString())
-    write_graph(weights, network / GRAPH, quantise=False)
+    write_graph(weights.lowest(layers or weights.layers), network / GRAPH, quantise=False)
 
 
 def _find(name: str) -> Path:

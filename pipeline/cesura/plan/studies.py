@@ -11,6 +11,9 @@ PAPERS, DEMO = "results", "results/demo"
 _TAKEN_NAMES = {
     "encoders",
     "models",
+    "written_pt",
+    "written_en",
+    "studies",
     "demo",
     "corpora",
     "datasets",
