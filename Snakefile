@@ -12,10 +12,11 @@ include: "workflow/rules/boundaries.smk"
 include: "workflow/rules/importance.smk"
 include: "workflow/rules/encoder_runs.smk"
 include: "workflow/rules/encoders.smk"
+include: "pipeline/cesura/study/study.smk"
 
 
 rule all:
-    """The demo on the sample, and the tables of your own corpora."""
+    """The demo on the sample, and the tables of your own corpora. `studies` is the target for your studies."""
     default_target: True
     input:
         [targets(root) for root in STUDIES if root != PAPERS],

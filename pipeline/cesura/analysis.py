@@ -43,12 +43,16 @@ def analyze(
     )
     vowels = None
     if audio is not None:
-        from cesura.hearing import hear  # It loads Kaldi and Praat.
+        from cesura.hearing import default_aligner, hear  # It loads pandas, which text does not need.
 
-        transcript, vowels = hear(replace(transcript, audio=Path(audio)))
+        heard = hear(replace(transcript, audio=Path(audio)), default_aligner(transcript.language))
+        if heard.fit is None:
+            raise CesuraError(f"{audio} does not match the words of {transcript.id}.")
+        transcript = replace(heard.transcript, seconds=heard.seconds, phones=tuple(heard.phones))
+        vowels = heard.features
     else:
-        transcript = _with_pauses(transcript)
-    return _predict(transcript, vowels, loaded, resegment)
+        transcript = with_pauses(transcript)
+    return predict(transcript, vowels, loaded, resegment)
 
 
 def _as_transcript(source: str | Path | Transcript, lang: str | None) -> Transcript:
@@ -61,7 +65,7 @@ def _as_transcript(source: str | Path | Transcript, lang: str | None) -> Transcr
     raise TypeError(f"analyze takes text, a Path or a Transcript, not {type(source).__name__}.")
 
 
-def _with_pauses(transcript: Transcript) -> Transcript:
+def with_pauses(transcript: Transcript) -> Transcript:
     """A transcript that already has pauses may know of speech in the gaps, so they stay."""
     words = transcript.words
     if all(word.start is None for word in words) or any(word.pause_after is not None for word in words):
@@ -72,7 +76,7 @@ def _with_pauses(transcript: Transcript) -> Transcript:
     return replace(transcript, words=tuple(timed))
 
 
-def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, resegment: bool) -> Transcript:
+def predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, resegment: bool) -> Transcript:
     words, description = transcript.words, model.description
     forms = [word.form for word in words]
     if model.vocabulary.unknown_share(forms) > _MOST_UNKNOWN_SHARE:
@@ -82,6 +86,7 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
     outputs = model.read(forms, list(ends_turn)).astype(float)
 
     logits = description.boundaries[transcript.language](outputs)
+    by_text = np.where(ends_turn, 1, sigmoid(logits))
     pauses = _column(words, "pause_after")
     if description.fusion and not np.isnan(pauses).all():
         durations = _column(words, "end") - _column(words, "start")
@@ -106,6 +111,8 @@ def _predict(transcript: Transcript, vowels: np.ndarray | None, model: Model, re
         "boundary": is_boundary.tolist(),
         "boundary_source": sources.tolist(),
         "boundary_probability": _cells(probabilities),
+        "text_probability": _cells(by_text),
+        "is_settled": (by_person | ends_turn | is_complete).tolist(),
         "mark": np.where(keeps_typed_mark, typed_marks, marks).tolist(),
         "comma_probability": _cells(comma * (1 - probabilities)),
         "question_probability": _cells(question * probabilities),

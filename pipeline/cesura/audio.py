@@ -104,14 +104,19 @@ def read_channels(
     return {channel: Audio(np.concatenate(blocks.pop(channel)), rate) for channel in list(blocks)}
 
 
-@contextmanager
-def _open(path: Path, scratch: Path | None) -> Iterator[soundfile.SoundFile]:
+def check_file(path: Path) -> None:
+    """Raises for the faults that show without decoding."""
     if not path.is_file():
         raise CesuraError(f"{path} does not exist.")
     if path.stat().st_size == 0:
         raise CesuraError(f"{path} is empty.")
     if _is_truncated(path):
         raise _truncation(path)
+
+
+@contextmanager
+def _open(path: Path, scratch: Path | None) -> Iterator[soundfile.SoundFile]:
+    check_file(path)
     with ExitStack() as stack:
         try:
             file = stack.enter_context(_Stream(path))

@@ -9,12 +9,17 @@ from cesura.text_files import as_text_cell
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Writes UTF-8 CSV in which an unknown value is an empty cell and text stays text."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(format_table(table).encode())
+
+
+def format_table(table: pd.DataFrame) -> str:
+    """CSV in which an unknown value is an empty cell and text stays text."""
     cells = table.copy()
     for column in cells.select_dtypes(exclude=["number", "bool"]):
         cells[column] = cells[column].map(as_text_cell, na_action="ignore")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    cells.to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+    header = [as_text_cell(name) for name in cells.columns]
+    return cells.to_csv(header=header, index=False, float_format="%.10g", lineterminator="\n")
 
 
 def read_table(path: Path, text: Collection[str] = ()) -> pd.DataFrame:

@@ -33,9 +33,12 @@ class Language:
     """Words whose full stop does not end a sentence."""
     header_fields: frozenset[str]
     """Words that look like a speaker's label above a transcript, as in "Nome: Maria"."""
-    roles: frozenset[str]
-    """Words that surely name a speaker at the start of a line."""
+    participants: frozenset[str]
+    examiners: frozenset[str]
+    """Words that surely name such a speaker at the start of a line."""
     fillers: tuple[str, ...]
+    rarer_fillers: tuple[str, ...]
+    """Counted too, but not put into training text."""
     events: re.Pattern[str]
     """How a transcriber's note in brackets begins, as in "(risos)"."""
 
@@ -50,22 +53,20 @@ LANGUAGES = {
         header_fields=frozenset(
             {"título", "nome", "data", "idade", "sexo", "grupo", "tarefa", "arquivo", "id"}
         ),
-        roles=frozenset(
+        participants=frozenset({"entrevistado", "entrevistada", "paciente", "participante"}),
+        examiners=frozenset(
             {
                 "entrevistador",
                 "entrevistadora",
-                "entrevistado",
-                "entrevistada",
                 "examinador",
                 "examinadora",
-                "paciente",
-                "participante",
                 "terapeuta",
                 "pesquisador",
                 "pesquisadora",
             }
         ),
         fillers=("ah", "ahn", "eh", "éh", "hum", "hã"),
+        rarer_fillers=("ãh", "ãhn", "ahm", "ham", "han", "éé", "ehn", "hm", "uhm", "uhn", "uh"),
         events=re.compile(
             r"(ris(o|ada)s?\b|rindo|ri\b|toss|pausa|silêncio|suspir|chor|pigarr|ruído|barulho|hesita|inaudível"
             r"|incompreensível|ininteligível)",
@@ -79,8 +80,10 @@ LANGUAGES = {
         telltale_words=frozenset(_ENGLISH_WORDS.split()),
         abbreviations=frozenset({"mr", "mrs", "ms", "dr", "prof", "st", "vs", "e.g", "i.e"}),
         header_fields=frozenset({"title", "name", "date", "age", "sex", "group", "task", "file", "id"}),
-        roles=frozenset({"interviewer", "examiner", "investigator", "patient", "participant", "therapist"}),
+        participants=frozenset({"patient", "participant"}),
+        examiners=frozenset({"interviewer", "examiner", "investigator", "therapist"}),
         fillers=("uh", "um", "er", "erm", "hmm", "ah"),
+        rarer_fillers=("uhm", "hm", "eh", "ehm"),
         events=re.compile(
             r"(laugh|chuckl|cough|(long |short )?pause|silence|sigh(s|ing)?\b|cr(y|ies|ying)\b|clears|noise"
             r"|crosstalk|inaudible|unintelligible)",
@@ -92,10 +95,10 @@ LANGUAGES = {
 
 # A transcript's layout is read before its language is known.
 HEADER_FIELDS = frozenset[str]().union(*(language.header_fields for language in LANGUAGES.values()))
-ROLES = sorted(role for language in LANGUAGES.values() for role in language.roles)
+ROLES = sorted(role for language in LANGUAGES.values() for role in language.participants | language.examiners)
 
 _UNDESCRIBED = Language(
-    "", "", "", frozenset(), frozenset(), frozenset(), frozenset(), (), re.compile("(?!)")
+    "", "", "", frozenset(), frozenset(), frozenset(), frozenset(), frozenset(), (), (), re.compile("(?!)")
 )
 
 

@@ -8,8 +8,8 @@ import charset_normalizer
 from cesura.errors import CesuraError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# A spreadsheet would run these as formulas. A leading apostrophe is escaped too, so that it reads back.
-_NEEDS_ESCAPE = re.compile(r"[=+\-@\t\r']")
+# A spreadsheet would run these, but for numbers, as formulas. An apostrophe is escaped too, to read back.
+_NEEDS_ESCAPE = re.compile(r"(?![-+]\d+(\.\d+)?\Z)[=+\-@\t\r']")
 
 
 def read_text(path: Path) -> str:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 PERSON, TURN, MODEL = "person", "turn", "model"
+CORRECTION, ACCEPTED = "correction", "accepted"
 
 Span = tuple[float, float]
 """A start and an end, in seconds."""
@@ -65,13 +66,20 @@ class Word:
     pause_after: float | None = None
     boundary_probability: float | None = None
     boundary_source: str = ""
-    """Who put the boundary here: PERSON, TURN or MODEL. Empty where there is none, or it is not known."""
+    """Who put the boundary here: PERSON, TURN, MODEL, CORRECTION or ACCEPTED. Empty if none, or unknown.
+
+    A CORRECTION may also have taken one away.
+    """
     comma_probability: float | None = None
     question_probability: float | None = None
     span: Span | None = None
     """The times of the caption or utterance that holds the word. They are not the word's own."""
     precedes_sound: bool = False
     """Whether the gap after it holds laughter, unclear speech or another speaker, and so is no pause."""
+    text_probability: float | None = None
+    """Of a boundary, from the words alone."""
+    is_settled: bool = False
+    """Whether a person or the end of a turn, and not the model, decided if a sentence ends here."""
 
     @property
     def form(self) -> str:
@@ -129,6 +137,10 @@ class Transcript:
     """Whether the file's layout gives every sentence, as CHAT's utterances do."""
     is_recognised: bool = False
     """Whether a recogniser wrote the words. Recognisers drop fillers and repetitions."""
+    seconds: float | None = None
+    """The length of the recording."""
+    phones: tuple[tuple[float, float, str], ...] = field(default=(), repr=False)
+    """The start, end and symbol of each aligned phone."""
     chat_source: str = field(default="", compare=False, repr=False)
     """The CHAT file that was read, so that its headers and tiers can be written back."""
 

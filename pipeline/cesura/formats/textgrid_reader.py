@@ -5,11 +5,13 @@ interval of no length and reads 1,5 as 1, and praatio drops minus signs and fail
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from cesura.formats.source import Source
 from cesura.formats.tiers import Tier, from_tiers
-from cesura.transcript import Transcript
+from cesura.text_files import read_text
+from cesura.transcript import Span, Transcript
 
 _VALUE = re.compile(
     r"""  "(?P<string> [^"]* (?:""[^"]*)* )"
@@ -56,6 +58,12 @@ def read_textgrid(source: Source) -> Transcript:
     if not re.match(r'[^"]*"ooTextFile[^"]*"[^"]*"TextGrid"', source.text):
         raise source.error('it is not a TextGrid. In Praat, use "Save as text file"')
     return from_tiers(source, list(_interval_tiers(source)))
+
+
+def read_intervals(file: Path) -> dict[str, Sequence[tuple[Span, str]]]:
+    """The intervals with text of each tier, by its name."""
+    source = Source(read_text(file), str(file), file.stem)
+    return {tier.name: tier.intervals for tier in _interval_tiers(source)}
 
 
 def _interval_tiers(source: Source) -> Iterator[Tier]:

@@ -28,15 +28,26 @@ def write_textgrid(transcript: Transcript) -> Written:
                 f"The words of {speaker or transcript.id} last no time, so no interval holds them."
             )
         timed = _clipped([word for word in words if word.speaker == speaker])
-        prefix = f"{speaker} - " if speaker else ""
-        tiers |= {prefix + SENTENCES: sentences, prefix + WORDS: timed}
+        tiers |= {sentence_tier(speaker): sentences, _tier_name(speaker, WORDS): timed}
         placed += len(timed)
         shared += sum(text.count(f" {SENTENCE_BREAK} ") for _, _, text in sentences)
     notes = {
         "word(s) have no times of their own, and are only on a tier of sentences.": len(words) - placed,
         f"sentence(s) end at an unknown time, marked {SENTENCE_BREAK} inside an interval.": shared,
     }
-    return Written(_serialised(tiers), counted_notes(notes))
+    if transcript.phones:
+        tiers["phones"] = _clipped(
+            [Word(phone, start=start, end=end) for start, end, phone in sorted(transcript.phones)]
+        )
+    return Written(_serialised(tiers, transcript.seconds or 0), counted_notes(notes))
+
+
+def sentence_tier(speaker: str) -> str:
+    return _tier_name(speaker, SENTENCES)
+
+
+def _tier_name(speaker: str, kind: str) -> str:
+    return f"{speaker} - {kind}" if speaker else kind
 
 
 def _label(words: Sequence[Word]) -> str:
@@ -72,9 +83,9 @@ def _clipped(words: Sequence[Word]) -> list[_Interval]:
     return intervals[::-1]
 
 
-def _serialised(tiers: dict[str, list[_Interval]]) -> str:
+def _serialised(tiers: dict[str, list[_Interval]], seconds: float) -> str:
     times = [time for intervals in tiers.values() for interval in intervals for time in interval[:2]]
-    extent = {"xmin": min(0, *times), "xmax": max(times)}
+    extent = {"xmin": min(0, *times), "xmax": max(seconds, *times)}
     listed = [{"class": "IntervalTier", "name": name, "entries": tiers[name], **extent} for name in tiers]
     # By default, praatio drops the briefest intervals with their words.
     return getTextgridAsStr(

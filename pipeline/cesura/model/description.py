@@ -12,6 +12,7 @@ import numpy as np
 from cesura.errors import CesuraError
 from cesura.model.outputs import CLAUSE, SENTENCE
 
+BUNDLED_MODEL = Path(__file__).with_name("bundled")
 DESCRIPTION = "model.json"
 FORMAT = 1
 

@@ -1,0 +1,1 @@
+"""`cesura process`: from a folder of recordings to their sentences and measures."""

@@ -1,0 +1,145 @@
+"""One recording, from its entry to its files and its rows of the tables."""
+
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from cesura.errors import CesuraError
+from cesura.study.corrections import Corrections
+from cesura.study.edits import editable_files, take_in_edits
+from cesura.study.entries import Entry
+from cesura.study.exports import render
+from cesura.study.frozen import Models
+from cesura.study.layout import CORRECTIONS, EDITED, RECEIPT, WORK, recording_folder, write_record
+from cesura.study.measures import Cells, Speech, measure
+from cesura.study.records import FAILED, OK, PARTIAL, TEXT_ONLY, Receipt, Task, folder_state
+from cesura.study.settings import Settings
+from cesura.study.shelf import Shelf
+from cesura.study.speakers import PARTICIPANT, roles_of
+from cesura.study.stages import Analysis, analyse
+from cesura.transcript import ACCEPTED, CORRECTION, MODEL, PERSON, Transcript
+
+logger = logging.getLogger(__name__)
+
+
+def process_recording(task: Task, settings: Settings, models: Models) -> str:
+    """Returns why it failed, or nothing."""
+    entry, folder = task.entry, recording_folder(settings.out, task.entry.id)
+    try:
+        if entry.problem:
+            raise CesuraError(entry.problem)
+        with holding(folder) as scratch:
+            analysis = analyse(entry, models, settings.resegment, folder, scratch)
+            publish(entry, task.key, analysis, settings)
+    except (CesuraError, OSError) as error:
+        return fail(task, settings, str(error))
+    except Exception as error:  # A fault of ours in one recording must not stop the others either.
+        logger.exception("%s met a fault in Cesura.", entry.id)
+        return fail(
+            task, settings, f"Cesura met a fault of its own ({type(error).__name__}). Please report it."
+        )
+    return ""
+
+
+def fail(task: Task, settings: Settings, cause: str) -> str:
+    """Takes the earlier results away, since they are not those of the present input."""
+    folder = recording_folder(settings.out, task.entry.id)
+    try:
+        with holding(folder):
+            Shelf(folder).withdraw()
+            status: Cells = {"status": FAILED, "message": cause}
+            write_record(Receipt(task.entry, task.key, status), folder / RECEIPT)
+    except (CesuraError, OSError):
+        pass  # As on a full disk. The cause reaches the tables without a receipt.
+    return cause
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[Path]:
+    """Keeps other writers out of a recording's folder, and gives an empty folder for temporary files."""
+    scratch = folder / WORK / "scratch"
+    scratch.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / WORK / "lock"):
+        for left_by_a_killed_run in [scratch, *folder.glob(".draft-*"), *scratch.parent.glob(".draft-*")]:
+            shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch)
+
+
+def publish(entry: Entry, key: str, analysis: Analysis, settings: Settings) -> Receipt:
+    """The steps that follow a correction. The caller is `holding` the folder."""
+    folder = recording_folder(settings.out, entry.id)
+    shelf, corrections = Shelf(folder), Corrections(folder, analysis.transcript.words)
+    roles = roles_of(analysis.transcript, entry.speaker)
+    notes = take_in_edits(folder, shelf, analysis.transcript, corrections)
+    if corrections.unplaced:
+        notes.append(
+            f"{corrections.unplaced} correction(s) are of words that have changed, and wait in {CORRECTIONS}."
+        )
+    transcript = corrections.applied_to(analysis.transcript)
+    files, format_notes = render(transcript, analysis)
+    editable = editable_files(entry.id)
+    moved = [name for name in shelf.publish(files, editable) if name not in editable]
+    notes += [f"Changes in {name} are not read. Your file is in {EDITED}/." for name in moved]
+
+    speech = _speech(transcript, analysis)
+    status = _status(transcript, analysis)
+    rows: list[Cells] = [
+        {"speaker": label, "role": role}
+        | measure(speech, label, pause_seconds=settings.pause_seconds, mattr_words=settings.mattr_words)
+        for label, role in roles.items()
+    ]
+    unknown = ["It is not known who the participant is."] * (PARTICIPANT not in roles.values())
+    status["message"] = " ".join([*notes, *unknown, *transcript.notes, *format_notes])
+    receipt = Receipt(entry, key, status, rows, folder_state(folder), notes)
+    write_record(receipt, folder / RECEIPT)
+    return receipt
+
+
+def _speech(transcript: Transcript, analysis: Analysis) -> Speech:
+    words = transcript.words
+    ends_by_text = [
+        w.boundary if w.is_settled else (w.text_probability or 0) >= analysis.threshold for w in words
+    ]
+    vowels: list[list[float | None]] | None = None
+    if sound := analysis.sound:
+        vowels = [[] for _ in words]
+        for position, f0_hz in zip(sound.vowels["position"], sound.vowels["f0_hz"], strict=True):
+            vowels[position].append(f0_hz)
+    return Speech(transcript, ends_by_text, analysis.tags, vowels)
+
+
+def _status(transcript: Transcript, analysis: Analysis) -> Cells:
+    words, sound = transcript.words, analysis.sound
+    timed = sum(word.start is not None for word in words)
+    is_whole = timed == len(words) and not (sound and sound.untranscribed)
+    sources = {word.boundary_source for word in words}
+    has_guesses = any(not word.is_settled for word in words)
+    deciders = {
+        PERSON: PERSON in sources,
+        MODEL: has_guesses,
+        CORRECTION: not sources.isdisjoint({CORRECTION, ACCEPTED}),
+    }
+    return {
+        "status": TEXT_ONLY if not timed else OK if is_whole else PARTIAL,
+        "language": transcript.language,
+        "text": "recognised" if transcript.is_recognised else "typed",
+        "recogniser": analysis.recogniser,
+        "features": "audio" if sound else "times" if timed else "text",
+        "boundaries": "+".join(name for name, decided in deciders.items() if decided),
+        "aligner": sound.aligner if sound else "",
+        "words": len(words),
+        "timed_share": round(timed / len(words), 4) if timed else None,
+        "alignment_fit": sound.fit if sound else None,
+        "untranscribed_seconds": round(sum(end - start for start, end in sound.untranscribed), 2)
+        if sound
+        else None,
+        "audio_seconds": round(sound.seconds, 2) if sound else None,
+    }

@@ -1,0 +1,87 @@
+# The studies under `studies:` in the settings. `cesura process` runs this file alone.
+#
+# Snakemake deletes a job's outputs before it runs, and the results hold people's corrections. So the outputs
+# here are only the temporary messages between the jobs. Each run checks every recording, and does what is due.
+
+import re
+import sys
+from pathlib import Path
+
+from cesura.study.settings import as_argument
+
+OWN_STUDIES = config.get("studies") or {}
+STUDY_ENVIRONMENT = globals().get("ENVIRONMENT")
+
+
+wildcard_constraints:
+    own_study="|".join(map(re.escape, OWN_STUDIES)) or "(?!)",
+    batch=r"\d+",
+
+
+rule check_study:
+    """Finds the recordings, lists every problem, and freezes the models."""
+    output:
+        plan=temp("results/studies/{own_study}/plan.json"),
+    log:
+        "results/logs/check_study/{own_study}.log",
+    conda:
+        STUDY_ENVIRONMENT
+    params:
+        python=sys.executable,
+        settings=lambda wildcards: as_argument(OWN_STUDIES[wildcards.own_study]),
+    shell:
+        "{params.python:q} -m cesura.study.steps check {log:q} {params.settings:q} {output.plan:q}"
+
+
+rule process_recordings:
+    """One batch: recognition, alignment, prosody, sentences, corrections, files and measures."""
+    input:
+        plan=rules.check_study.output.plan,
+    output:
+        failures=temp("results/studies/{own_study}/batch{batch}.json"),
+    log:
+        "results/logs/process_recordings/{own_study}/{batch}.log",
+    conda:
+        STUDY_ENVIRONMENT
+    threads: workflow.cores
+    params:
+        python=sys.executable,
+        batches=lambda wildcards: OWN_STUDIES[wildcards.own_study].get("batches", 1),
+    shell:
+        "{params.python:q} -m cesura.study.steps process {log:q} {input.plan:q} {wildcards.batch} "
+        "{params.batches} {threads} {output.failures:q}"
+
+
+rule summarise_study:
+    """The tables and the report."""
+    input:
+        plan=rules.check_study.output.plan,
+        failures=lambda wildcards: expand(
+            rules.process_recordings.output.failures,
+            own_study=wildcards.own_study,
+            batch=range(OWN_STUDIES[wildcards.own_study].get("batches", 1)),
+        ),
+    output:
+        failed=temp("results/studies/{own_study}/failed.txt"),
+    log:
+        "results/logs/summarise_study/{own_study}.log",
+    conda:
+        STUDY_ENVIRONMENT
+    params:
+        python=sys.executable,
+    shell:
+        "{params.python:q} -m cesura.study.steps summarise {log:q} {input.plan:q} {output.failed:q} {input.failures:q}"
+
+
+rule studies:
+    """Every study. It fails if a recording did."""
+    input:
+        expand(rules.summarise_study.output.failed, own_study=OWN_STUDIES),
+    log:
+        "results/logs/studies.log",
+    localrule: True
+    run:
+        failed = [name for file in input for name in Path(file).read_text(encoding="utf-8").splitlines()]
+        Path(log[0]).write_text("".join(f"{name} failed.\n" for name in failed), encoding="utf-8")
+        if failed:
+            sys.exit(1)
