@@ -103,7 +103,7 @@ def test_empty_cell_means_no_file(listing):
 
 def test_files_may_lie_outside_the_sheets_folder(listing, expected, tmp_path):
     (tmp_path / "sheets").mkdir()
-    found = listing(f"audio\n../ctl/007.wav\n{tmp_path / FILES[3]}", name="sheets/sheet.csv")
+    found = listing(f"audio\n../ctl/007.wav\n{tmp_path}/mci/Jose\u0301.mp3", name="sheets/sheet.csv")
     assert [(each.id, each.transcript) for each in found.entries] == [(e.id, e.transcript) for e in expected]
 
 
@@ -126,6 +126,13 @@ def test_bad_row_has_a_problem_and_stops_no_other(listing, row, cause):
     assert bad.problem.startswith("Row 2: ")
     assert cause in bad.problem
     assert not good.problem
+
+
+def test_ambiguous_rows_take_no_other_recordings_key(listing):
+    files = ["x/01.txt", "y/01.txt", "a/01.wav", "b/01.wav"]
+    entries = listing("file\na/01.wav\nb/01.wav\n01", files).entries
+    assert [entry.key for entry in entries] == ["a/01", "b/01", "01"]
+    assert all("could be any of x/01.txt, y/01.txt" in entry.problem for entry in entries)
 
 
 def test_faults_of_the_whole_sheet_are_listed_at_once(listing):
@@ -197,6 +204,7 @@ def test_unclear_channel_is_refused(cell):
     ("column", "is_semicolon", "result"),
     [
         (["2,5", "NA", "-3", "007"], False, ["2.5", "NA", "-3", "007"]),
+        (["1 234,5", "2"], True, ["1234.5", "2"]),
         (["1,234"], True, ["1.234"]),
         (["1.234,5", "2.000"], True, ["1234.5", "2000"]),
         (["1,2", "yes, twice"], True, ["1,2", "yes, twice"]),

@@ -16,6 +16,7 @@ _SIDES = dict.fromkeys(["left", "l", "esquerdo", "esquerda", "e"], 0) | dict.fro
 _EVERY_CHANNEL = {"both", "all", "mono", "stereo", "ambos", "todos", "estereo"}
 _NOTHING = {"", "-", "–", "—", "na", "n/a", "#n/a", "#n/d", "nan"}
 _NUMBER = re.compile(r"[+-]?(\d*[.,]?\d+(e[+-]?\d+)?|\d{1,3}(\.\d{3})+,\d+)%?", re.IGNORECASE)
+_SPACED = re.compile(r"[+-]?\d{1,3}(\s\d{3})+(,\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}%?")
 
 
@@ -65,7 +66,8 @@ def with_decimal_points(column: Sequence[str], *, commas_are_decimal: bool) -> l
 
     None where a mark could as well part thousands, as in 1,234.
     """
-    numbers = [cell for cell in column if not is_nothing(cell)]
+    closed = [re.sub(r"\s", "", cell) if _SPACED.fullmatch(cell) else cell for cell in column]
+    numbers = [cell for cell in closed if not is_nothing(cell)]
     with_commas = [cell for cell in numbers if "," in cell]
     if not with_commas or not all(map(_NUMBER.fullmatch, numbers)):
         return list(column)
@@ -73,7 +75,7 @@ def with_decimal_points(column: Sequence[str], *, commas_are_decimal: bool) -> l
         return None
     with_points = [cell for cell in numbers if "." in cell and "," not in cell]
     if any("." in cell for cell in with_commas) and all(map(_THOUSANDS.fullmatch, with_points)):
-        return [cell.replace(".", "").replace(",", ".") for cell in column]
+        return [cell.replace(".", "").replace(",", ".") for cell in closed]
     if any(map(_THOUSANDS.fullmatch, with_points)) or any("." in cell for cell in with_commas):
         return None
-    return [cell.replace(",", ".") for cell in column]
+    return [cell.replace(",", ".") for cell in closed]

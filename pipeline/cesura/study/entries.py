@@ -18,6 +18,8 @@ from cesura.study.pairing import Files, describe_ignored, pair_files, shown, som
 from cesura.study.sheet import SheetRow, read_sheet
 from cesura.study.sheet_files import SheetFiles
 
+_MOST_NAMED_ROWS = 10
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -165,7 +167,9 @@ def _repeats(rows: Sequence[SheetRow], values: Sequence[str]) -> Iterator[tuple[
     numbers = defaultdict(list)
     for row, value in zip(rows, values, strict=True):
         numbers[value].append(str(row.number))
-    return ((value, " and ".join(found)) for value, found in numbers.items() if value and found[1:])
+    for value, (*others, last) in numbers.items():
+        if value and others:
+            yield value, f"{', '.join(others[:_MOST_NAMED_ROWS])} and {last}"
 
 
 def _describe(entries: Sequence[Entry], root: Path, known_ids: Mapping[str, str]) -> Iterator[str]:

@@ -45,7 +45,7 @@ def has_transcript_suffix(path: Path) -> bool:
 
 def sort_files(paths: Iterable[Path]) -> Sorted:
     kinds = Sorted([], [], [], [], [])
-    unknown = []
+    unknown: list[Path] = []
     for path in paths:
         suffix = path.suffix.lower()
         if is_audio(path):
@@ -117,8 +117,10 @@ def _as_recordings(group: Namesakes, root: Path) -> Iterator[Files]:
     for path in group.transcripts:
         by_folder[path.parent].append(path)
     audio = group.audio[0] if group.audio else None
-    for transcript in [paths[0] for paths in by_folder.values()] or [None]:
-        yield Files(transcript, audio, problem)
+    if not by_folder:
+        yield Files(None, audio, problem)
+    for paths in by_folder.values():
+        yield Files(paths[0], audio, problem)
 
 
 def _describe_near_match(audio: Path, near: Path, root: Path) -> str:

@@ -63,7 +63,7 @@ def read_sheet(path: Path) -> Sheet:
     notes = []
     for place, name in enumerate(names):
         typed = ["".join(cells[place : place + 1]) for _, cells in table.rows]
-        cleaned = [clean_text(cell).replace("\r\n", "\n") for cell in typed]
+        cleaned = [clean_text(cell).replace("\r\n", "\n").replace("\xa0", " ") for cell in typed]
         if column := _column(name):
             known[column] = typed if column in FILE_COLUMNS else cleaned
         elif name:

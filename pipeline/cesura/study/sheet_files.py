@@ -31,7 +31,7 @@ class SheetFiles:
     def __init__(self, root: Path, rows: Iterable[Mapping[str, str]], skips: Callable[[Path], bool]) -> None:
         self._root, self._skips = root, skips
         exact = (self._as_path(cells[column]) for cells in rows for column in cells.keys() & FILE_COLUMNS)
-        self._folders = {path.parent for path in exact if _is_file(path)}
+        self._folders = set(filter(os.path.isdir, {path.parent for path in exact}))
 
     def find(self, cells: Mapping[str, str]) -> Files | None:
         """None for a row that names no file. An empty cell means none; an absent column is filled by name."""
@@ -53,14 +53,18 @@ class SheetFiles:
                     found[kind] = of_kind
         if not found:
             return None
+        named = set(found)
         if not problems and len(found) == 1 and not {"transcript", "audio"} - found.keys() <= cells.keys():
             problems += self._add_partner(found)
-        problems += [
-            f"The {kind} could be any of {some(paths, self._root)}. Give its folder and suffix."
-            for kind, paths in found.items()
-            if paths[1:]
-        ]
-        transcript, audio = (found[kind][0] if kind in found else None for kind in ("transcript", "audio"))
+        for kind, paths in list(found.items()):
+            if paths[1:]:
+                problems.append(
+                    f"The {kind} could be any of {some(paths, self._root)}. Give its folder and suffix."
+                )
+                # The row must not take the key of whichever recording comes first.
+                if paths[0].parent != paths[-1].parent:
+                    found[kind] = [self._as_path(typed.get(kind) or typed["file"])] if kind in named else []
+        transcript, audio = (next(iter(found.get(kind, [])), None) for kind in ("transcript", "audio"))
         return Files(transcript, audio, " ".join([*problems, *self._find_wrong_kinds(transcript, audio)]))
 
     def unlisted(self, listed: Iterable[Files]) -> list[Path]:
@@ -84,8 +88,9 @@ class SheetFiles:
             return [exact]
         parts = _folded(Path(_with_slashes(cell)).parts)
         is_foreign = PureWindowsPath(cell).drive or _with_slashes(cell).startswith("/")
+        names = [("", *_folded(Path(os.path.relpath(exact, self._root)).parts))]
         # A path from another computer ends as one in this folder does.
-        names = [("", *parts[start:]) for start in range(len(parts))] if is_foreign else [("", *parts), parts]
+        names += [("", *parts[start:]) for start in range(len(parts))] if is_foreign else [parts]
         if cell.isdecimal():
             names.append(("#", cell.lstrip("0")))  # Excel makes 7 of 007.
         for name in names:
