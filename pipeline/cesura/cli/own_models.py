@@ -13,7 +13,7 @@ def add_commands(commands: Any) -> None:
 
 def _add_train(commands: Any) -> None:
     command = add_command(commands, "train", "train:train", "adapt a model to your punctuated transcripts")
-    command.add_argument("folder", type=Path, help="punctuated .txt transcripts of two people or more")
+    command.add_argument("folder", type=Path, help="punctuated .txt transcripts, or a processed study")
     command.add_argument("--out", type=Path, required=True, help="a new folder for the model")
     command.add_argument(
         "--encoder",
@@ -39,7 +39,7 @@ def _add_evaluate(commands: Any) -> None:
         "first",
         type=Path,
         metavar="FOLDER|SHEET",
-        help="punctuated .txt transcripts, or a CSV file with the columns word and importance",
+        help="punctuated .txt transcripts, a processed study, or a CSV file of word and importance",
     )
     command.add_argument("second", type=Path, nargs="?", metavar="SHEET", help="the other person's CSV file")
     command.add_argument(

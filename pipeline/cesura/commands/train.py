@@ -24,7 +24,7 @@ def train(options: Namespace) -> str:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise CesuraError(f"{out} already exists. Choose another --out, or remove it yourself.")
     known = list(load_model(options.model).description.boundaries)
-    transcripts = read_labelled(options.folder, options, known)
+    transcripts = read_labelled(options.folder, options, known, to_train=True)
     people = np.random.default_rng(options.seed).permutation(sorted({t.participant for t in transcripts}))
     if len(people) < 2:
         raise CesuraError(f"{options.folder} has one participant. Training needs a second, to be checked on.")
