@@ -197,6 +197,13 @@ def test_the_language_of_a_few_words_comes_from_the_dictionary_or_is_asked_for()
         cesura.score("zxq vvk", "zxq")
 
 
+def test_a_first_line_is_a_title_only_if_it_was_not_said():
+    speech = "Today we talk about the weather in the north of the country. It is cold."
+    hypothesis = f"Good morning\n{speech}"
+    assert cesura.score(f"Good morning. {speech}", hypothesis).wer == 0
+    assert cesura.score(speech, hypothesis).wer == 0
+
+
 def test_portuguese_is_marked_unvalidated():
     result = cesura.score("ela não saiu com o pai", "ela saiu com o pai")
     assert not result.importance_validated

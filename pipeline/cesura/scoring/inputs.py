@@ -4,18 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from rapidfuzz.distance import Levenshtein
+
 from cesura.errors import CesuraError
+from cesura.formats import READERS
 from cesura.languages import LANGUAGES, detect_language, language_code
+from cesura.plain_text import parse_text
 from cesura.reading import choose_language, from_text, read
 from cesura.scoring.lexicon import lexicon_of
 from cesura.scoring.normalise import normalise
 from cesura.scoring.pairing import Item, Listed
+from cesura.text_files import read_text
 from cesura.transcript import Transcript, Word
 
 MOST_WORDS = 200_000
 """In one recording, about 20 hours. Beyond that, the square in the alignment's time begins to tell."""
 
 _KNOWN_SHARE = 0.75
+_OPENING_WORDS = 100
 
 
 @dataclass(frozen=True)
@@ -49,12 +55,38 @@ def find_languages(references: Listed, lang: str | None, known: list[str]) -> di
     }
 
 
-def read_text_of(items: Sequence[Item], name: str, language: str, first: Transcript | None = None) -> Text:
-    """One recording, whose `first` item may have been read already. Its files must hold the same words."""
+def read_reference(items: Sequence[Item], name: str, first: Transcript) -> Text:
+    """A recording whose first file has been read already."""
+    return _as_text(items, name, [first, *(_read(item, name, first.language) for item in items[1:])])
+
+
+def read_hypothesis(items: Sequence[Item], name: str, reference: Transcript) -> Text:
     transcripts = [
-        first or _read(items[0], name, language),
-        *(_read(each, name, language) for each in items[1:]),
+        _with_spoken_title(item, _read(item, name, reference.language), reference) for item in items
     ]
+    return _as_text(items, name, transcripts)
+
+
+def _with_spoken_title(item: Item, transcript: Transcript, reference: Transcript) -> Transcript:
+    """A recogniser's short first line can look like a title. The reference shows whether it was said."""
+    is_plain = isinstance(item, str) or (isinstance(item, Path) and item.suffix.lower() not in READERS)
+    if not (is_plain and transcript.notes):
+        return transcript
+    text = read_text(item) if isinstance(item, Path) else str(item)
+    whole = replace(
+        transcript, words=parse_text(text, language=transcript.language, find_title=False).words, notes=()
+    )
+
+    def distance(reading: Transcript) -> int:
+        return Levenshtein.distance(
+            *([w.form for w in each.words[:_OPENING_WORDS]] for each in (reading, reference))
+        )
+
+    return min(transcript, whole, key=distance)
+
+
+def _as_text(items: Sequence[Item], name: str, transcripts: Sequence[Transcript]) -> Text:
+    """The files of one recording must hold the same words."""
     words, *others = map(normalise, transcripts)
     for item, other in zip(items[1:], others, strict=True):
         if [word.text for word in other] != [word.text for word in words]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from cesura.analysis import analyze
 from cesura.errors import CesuraError
 from cesura.model.trained import Model, load_model
-from cesura.scoring.inputs import Text, find_languages, read_text_of
+from cesura.scoring.inputs import Text, find_languages, read_hypothesis, read_reference
 from cesura.scoring.lexicon import lexicon_of
 from cesura.scoring.own_scores import has_own_scores, with_own_scores
 from cesura.scoring.pairing import Given, list_recordings, listed, pair
@@ -62,12 +62,9 @@ def score_systems(
         raise CesuraError(f"The model in {model} never learned word importance. Give your own scores.")
 
     # Every file is read before the model starts, so that a broken one is reported at once.
-    texts = {
-        name: read_text_of(listing.recordings[name], name, each.language, each)
-        for name, each in transcripts.items()
-    }
+    texts = {name: read_reference(listing.recordings[name], name, each) for name, each in transcripts.items()}
     shown = {
-        system: {name: read_text_of(items, name, transcripts[name].language) for name, items in files.items()}
+        system: {name: read_hypothesis(items, name, transcripts[name]) for name, items in files.items()}
         for system, (files, _) in pairs.items()
     }
     # A short reference keeps only one core busy.
