@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import subprocess
 
@@ -115,3 +116,11 @@ def test_evaluate_does_not_score_a_caption_s_times_as_words(command):
     captions = "1\n00:00:01,000 --> 00:00:02,000\nShe went to the shop. It was shut.\n"
     assert "not a .txt file" in command("evaluate", captions, file="a.srt", status=1)
     assert "trained_on" in command("evaluate", TALK, file="a.TXT")
+
+
+def test_using_the_model_leaves_no_telemetry_in_the_home_folder(tmp_path):
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    subprocess.run(
+        ["cesura", "segment", "-"], input=b"the boy fell and he cried", env=environment, check=True
+    )
+    assert not list(tmp_path.iterdir())

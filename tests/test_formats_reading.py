@@ -326,4 +326,4 @@ def test_plain_text_imports_no_format_and_piped_captions_are_recognised():
         f"segment({srt('yes')!r})"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert printed.splitlines() == ["hi", "['cesura.formats.source']", "yes"]
+    assert printed.splitlines() == ["hi", "['cesura.formats.caption_style', 'cesura.formats.source']", "yes"]

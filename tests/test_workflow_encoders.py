@@ -1,7 +1,6 @@
 """The encoders' rules on small stand-ins for the public corpora, with one layer of the real small encoder."""
 
 import random
-import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -9,26 +8,31 @@ import pandas as pd
 import pytest
 
 import cesura
+from cesura.corpora.written import prepare_written
 from cesura.corpus import WORD_KEY, write_corpus
 from cesura.encoder.graph import read_graph, write_graph
+from cesura.encoder.lessons import read_lessons, write_lessons
+from cesura.encoder.texts import Text
 from cesura.evaluation.benchmarks import write_benchmarks
 from cesura.files import read_table, write_table
 from cesura.model.session import GRAPH, VOCABULARY
 from cesura.model.trained import BUNDLED_MODEL
-from cesura.plan.encoders import GENERAL, RELEASE, texts_of
+from cesura.plan.encoders import GENERAL, PUNCTUATION, RELEASE, texts_of
 from cesura.prosody.columns import FEATURE_COLUMNS
 from cesura.transcript import Transcript, Word
-from conftest import Workflow
+from conftest import PROJECT, Workflow
 
 PARTS = dict.fromkeys("ab", "training") | {"c": "tuning", "test2011": "test", "test2011asr": "test"}
 GROUPS = {str(number): ("ctl", "mci", "ad")[number % 3] for number in range(9)}
 CORPORA = {
     **dict.fromkeys(["mupe", "iwslt", "swda", "osce_text", "earnings22_text"], PARTS),
     **dict.fromkeys(["cinderella", "dog", "constitution", "osce", "earnings22"], GROUPS),
+    **dict.fromkeys(["written_pt", "written_en"], dict.fromkeys("ab", "training")),
     "nurc": dict.fromkeys("ab", ""),
     "switchboard": dict.fromkeys(["2450", "3817", "4531", *"1234567"], ""),
 }
 SCHEDULES = {
+    "punctuation": {"steps": 10, "learning_rate": 0.002},
     "general": {"steps": 20, "learning_rate": 0.002},
     "adapted": {"steps": 80, "learning_rate": 0.0007},
 }
@@ -37,14 +41,13 @@ SETTINGS = {
     "importance": {"seeds": 1},
     "encoders": {
         "benchmarked": ["best", "bundled"],
-        "distil": True,
-        "general_runs": 1,
         "precision": "float32",
-        **dict.fromkeys(["best", "bundled"], SCHEDULES | {"batch_windows": 2}),
+        **dict.fromkeys(["best", "bundled"], SCHEDULES | {"batch_windows": 2, "frozen_layers": 0}),
     },
 }
-RULES = """assign_folds split_utterances fit_importance_baseline apply_baseline train_teacher distil_encoder
-read_texts calibrate_model predict_tests predict_with_word_cues assemble_model write_benchmarks"""
+RULES = """assign_folds split_utterances fit_importance_baseline apply_baseline fine_tune_encoder
+write_lessons distil_encoder read_texts calibrate_model predict_tests predict_with_word_cues assemble_model
+write_benchmarks write_clinical_tables"""
 
 
 def transcript(corpus, name, group):
@@ -58,7 +61,7 @@ def transcript(corpus, name, group):
                 Word(text, "", ends, document, clock, clock + 0.3, 0.8 if text == "dog" else 0.2, mark)
             )
             clock += 0.3 + 0.6 * ends
-    language = "pt" if corpus in ("mupe", "cinderella", "dog", "constitution", "nurc") else "en"
+    language = "pt" if corpus in ("mupe", "cinderella", "dog", "constitution", "nurc", "written_pt") else "en"
     return Transcript(name, language, tuple(words), name, group)
 
 
@@ -71,17 +74,19 @@ def built(tmp_path_factory):
         words = read_table(folder / "text/words.csv", text=["recording"])
         prosody = words[[*WORD_KEY, "start", "end"]].assign(pause_after=0.6 * words["boundary"])
         write_table(prosody.assign(**dict.fromkeys(FEATURE_COLUMNS, 0.1)), folder / "prosody/words.csv")
-    weights = read_graph(BUNDLED_MODEL / GRAPH)
-    arrays = {
-        name: array for name, array in weights.arrays.items() if not name[0].isdigit() or name[:2] == "0."
-    }
-    arrays["head.kernel"] = np.zeros_like(arrays["head.kernel"])
+    weights = read_graph(BUNDLED_MODEL / GRAPH).lowest(1)
+    arrays = weights.arrays | {"head.kernel": np.zeros_like(weights.arrays["head.kernel"])}
     for size in ("best", "bundled"):
         folder = workflow.results / "encoders" / size / "pretrained/network"
         folder.mkdir(parents=True)
         write_graph(replace(weights, arrays=arrays), folder / GRAPH, quantise=False)
         (folder / VOCABULARY).write_bytes((BUNDLED_MODEL / VOCABULARY).read_bytes())
-    targets = ["results/benchmarks.csv", "results/models/bundled", "results/models/best"]
+    targets = [
+        "results/benchmarks.csv",
+        "results/review.csv",
+        "results/models/bundled",
+        "results/models/best",
+    ]
     workflow.run(*targets, "--allowed-rules", *RULES.split(), **SETTINGS)
     return workflow.results
 
@@ -93,6 +98,7 @@ def test_the_table_has_every_figure_and_both_models_learned(built):
     models = table[table["system"].isin(["best", "bundled"])]
     assert (models.loc[models["task"] == "boundaries", "f1"] > 0.9).all()
     assert (models.loc[models["task"] == "importance", "rms"] < 0.15).all()
+    assert (pd.read_csv(built / "sentence_length.csv")["bias"].abs() < 0.2).all()
 
 
 @pytest.mark.parametrize("size", ["best", "bundled"])
@@ -120,55 +126,43 @@ def test_a_run_with_nothing_to_test_changes_no_figure(built, tmp_path):
     assert first == second
 
 
-def test_a_changed_test_text_changes_neither_the_teacher_nor_its_lessons(built, tmp_path):
-    from cesura.encoder.fitting import Schedule
-    from cesura.encoder.texts import Text
-    from cesura.encoder.train import Training, train_teacher
-
+def test_a_changed_test_text_changes_nothing_that_is_trained_on(built, tmp_path):
     (fields,) = (text for text in texts_of("fold1") if text["name"] == "cinderella")
     folds = pd.read_csv(built.parent / fields["folds"], dtype=str)
     unseen = set(folds.loc[(folds["fold"] == "1") & (folds["part"] != "training"), "document"])
-    for name, other in [("same", "cinderella"), ("changed", "dog")]:
+    for name, changed in [("same", set()), ("tested", unseen), ("trained", GROUPS.keys() - unseen)]:
         out = tmp_path / name
         write_corpus(
-            [transcript(other if n in unseen else "cinderella", n, g) for n, g in GROUPS.items()], out
+            [transcript("dog" if n in changed else "cinderella", n, g) for n, g in GROUPS.items()], out
         )
-        train_teacher(
-            start=built / "encoders/best/general1/network",
+        write_lessons(
+            teacher=built / "encoders/best/general/network",
             texts=[Text(**fields | {"corpus": out, "folds": built.parent / fields["folds"]})],
-            training=Training(Schedule(3, 2, 0.001), 0.1, "float32", 10),
-            lesson_windows=4,
+            windows=4,
             seed=1,
             threads=1,
-            network=out,
             lessons=out / "lessons.npz",
-            outputs=out,
         )
-    for file, is_same in [(GRAPH, True), ("lessons.npz", True), ("cinderella.csv", False)]:
-        assert (
-            (tmp_path / "same" / file).read_bytes() == (tmp_path / "changed" / file).read_bytes()
-        ) == is_same
+    same, tested, trained = (
+        read_lessons(tmp_path / n / "lessons.npz") for n in ("same", "tested", "trained")
+    )
+    assert np.array_equal(same.pieces, tested.pieces) and np.array_equal(same.targets, tested.targets)
+    assert not np.array_equal(same.pieces, trained.pieces)
 
 
 def test_no_run_learns_from_the_corpora_that_are_only_tested():
     learned = {
-        run: {t["name"] for t in texts_of(run) if t.get("share") or t.get("lesson_share")}
-        for run in (GENERAL, RELEASE)
+        run: {t["name"] for t in texts_of(run) if t.get("share")} for run in (PUNCTUATION, GENERAL, RELEASE)
     }
     assert not learned[RELEASE] & {"dog", "nurc", "osce", "earnings22"}
-    assert not learned[GENERAL] & {"cinderella", "constitution", "switchboard"}
+    assert not (learned[PUNCTUATION] | learned[GENERAL]) & {"cinderella", "constitution", "switchboard"}
 
 
-def test_by_default_the_bundled_model_learns_from_the_labels_and_the_best_one_is_not_run(built, workflow):
-    workflow.results.mkdir()
-    for name in ("corpora", "encoders/bundled/pretrained"):
-        shutil.copytree(built / name, workflow.results / name)
-    assert not {
-        job for job in workflow.pending("results/benchmarks.csv") if "teacher" in job or "best" in job
-    }
-    settings = {"general_runs": 1, "precision": "float32", "bundled": SCHEDULES | {"batch_windows": 2}}
-    workflow.run(
-        "results/models/bundled", "--allowed-rules", "fine_tune_encoder", *RULES.split(), encoders=settings
-    )
-    result = cesura.analyze("ela viu fim the dog fim", lang="pt", model=workflow.results / "models/bundled")
-    assert [sentence.text for sentence in result.sentences] == ["ela viu fim", "the dog fim"]
+@pytest.mark.parametrize("language", ["pt", "en"])
+def test_the_written_narratives_keep_every_word_and_boundary(language, tmp_path):
+    files = sorted((PROJECT / "resources/narratives" / language).glob("*.txt"))
+    prepare_written(files=files, language=language, corpus=tmp_path)
+    tokens = [token for file in files for token in file.read_text(encoding="utf-8").split()]
+    words = read_table(tmp_path / "words.csv", text=["word"])
+    assert list(words["word"]) == [token for token in tokens if token not in (".", "?", ",")]
+    assert words["boundary"].sum() == tokens.count(".") + tokens.count("?")

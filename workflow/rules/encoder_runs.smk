@@ -1,11 +1,12 @@
 # The encoders' runs, and the look-ups that their rules need.
 
 from cesura.plan import encoders
-from cesura.plan.benchmarks import benchmark_rows
+from cesura.plan.benchmarks import benchmark_rows, narrative_predictions
 from cesura.plan.encoders import BEST, BUNDLED, GENERAL, RELEASE, run_folder, texts_of, training_of
 
 RUNS = encoders.all_runs(config)
 BENCHMARK_ROWS = benchmark_rows(config)
+NARRATIVE_PREDICTIONS = narrative_predictions(config)
 DISTILLATION = training_of(config, BUNDLED, GENERAL)
 
 

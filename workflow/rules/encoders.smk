@@ -255,3 +255,29 @@ rule write_benchmarks:
         },
     script:
         STEP
+
+
+rule write_clinical_tables:
+    """The bundled recipe's error in sentence length, and its F1 after a review."""
+    input:
+        sorted({str(Path(file).parent) for files in NARRATIVE_PREDICTIONS.values() for file in files}),
+    output:
+        lengths="{root}/sentence_length.csv",
+        review="{root}/review.csv",
+    log:
+        "{root}/logs/write_clinical_tables.log",
+    benchmark:
+        "{root}/logs/write_clinical_tables.tsv"
+    wildcard_constraints:
+        root=PAPERS,
+    conda:
+        ENVIRONMENT
+    params:
+        call="evaluation.clinical:write_clinical_tables",
+        settings={
+            "predictions": NARRATIVE_PREDICTIONS,
+            "threshold": config["encoders"]["threshold"],
+            "seed": config["seed"],
+        },
+    script:
+        STEP

@@ -6,6 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+
+# Without this, ONNX Runtime makes a device id and reports to its makers as soon as it is loaded.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import onnxruntime
 
 GRAPH, VOCABULARY = "network.onnx", "vocabulary.model"
@@ -13,6 +17,7 @@ GRAPH, VOCABULARY = "network.onnx", "vocabulary.model"
 
 _WINDOWS_IN_FLIGHT = 256
 
+# Windows does not read that variable.
 onnxruntime.disable_telemetry_events()
 
 

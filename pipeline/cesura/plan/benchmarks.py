@@ -33,6 +33,11 @@ def benchmark_rows(settings: Settings) -> list[Row]:
     return rows
 
 
+def narrative_predictions(settings: Settings) -> dict[str, list[str]]:
+    runs = {"cinderella": fold_runs(settings), "dog": [RELEASE]}
+    return {corpus: _row("boundaries", corpus, "text", BUNDLED, own)["files"] for corpus, own in runs.items()}
+
+
 def _text_rows(settings: Settings) -> Iterator[Row]:
     groups = ("ctl", "mci", "ad")
     tests = [

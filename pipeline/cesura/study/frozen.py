@@ -10,7 +10,7 @@ from cesura.errors import CesuraError
 from cesura.hearing import default_aligner, describe_aligner
 from cesura.languages import LANGUAGES
 from cesura.model.description import BUNDLED_MODEL, Description
-from cesura.recognition import DEFAULT_MODEL
+from cesura.recognition import DEFAULT_MODEL, model_folder
 from cesura.study.layout import MODELS, WORK, read_record, write_record
 from cesura.study.settings import Settings
 
@@ -30,12 +30,15 @@ class Models:
     aligners: dict[str, Frozen]
     """By language. Empty until a recording needs one."""
     whisper: str
+    whisper_sha256: str
+    """Empty until a recording needs it."""
     notes: list[str]
 
 
 @dataclass(frozen=True)
 class _Recogniser:
     model: str
+    sha256: str
 
 
 def text_model(settings: Settings) -> Path:
@@ -72,11 +75,13 @@ def freeze(settings: Settings, *, aligns: bool, recognises: bool) -> Models:
         notes += [f"The study keeps its own {language} aligner, not the one installed now. {_UPDATE}"] * (
             not is_offered
         )
-    whisper = whisper_model(settings)
-    if recognises:
-        write_record(_Recogniser(whisper), folder / "whisper.json")
+    whisper, record = whisper_model(settings), folder / "whisper.json"
+    # It is too large to copy, or to hash on every run.
+    if recognises and (settings.update_models or not record.is_file()):
+        write_record(_Recogniser(whisper, _digest(model_folder(whisper))), record)
+    whisper_digest = read_record(_Recogniser, record).sha256 if record.is_file() else ""
     name = f"{Description.read(folder / 'text').encoder}, fine-tuned"
-    return Models(Frozen(folder / "text", name, text), aligners, whisper, notes)
+    return Models(Frozen(folder / "text", name, text), aligners, whisper, whisper_digest, notes)
 
 
 def _copy(offered: Path, frozen: Path, settings: Settings) -> tuple[str, bool]:

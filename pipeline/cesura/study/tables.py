@@ -144,6 +144,6 @@ def _methods(plan: Plan, receipts: Sequence[Receipt]) -> Methods:
     }
     models = {use: {"name": model.name, "sha256": model.sha256} for use, model in used.items()}
     if any(receipt.status.get("recogniser") for receipt in receipts):
-        models["recogniser"] = {"name": plan.models.whisper}
+        models["recogniser"] = {"name": plan.models.whisper, "sha256": plan.models.whisper_sha256}
     settings = replace(plan.settings, update_models=False)
     return Methods(versions, settings, models, [receipt.entry.id for receipt in receipts])
