@@ -46,6 +46,7 @@ dependencies:
       - rapidfuzz==4.1.0
       - simplemma==2.0.0
       - jinja2==3.1.6
+      - flask==3.1.3
       - charset-normalizer==3.5.2
       - openpyxl==3.1.5
       - filetype==1.2.0
@@ -56,6 +57,7 @@ dependencies:
       - pandas==3.1.2
       - seaborn==0.13.2 # MFA declares it
       - pytest==9.2.0
+      - playwright==1.66.1
       - hypothesis==6.179.0
       - ruff==0.17.8
       - mypy==2.5.0

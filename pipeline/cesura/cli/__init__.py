@@ -13,6 +13,7 @@ from cesura.errors import CesuraError
 # The modules of this package that have an add_commands function, in the order of the help.
 _GROUPS = [
     "study",
+    "review",
     "text",
     "stream",
     "score",

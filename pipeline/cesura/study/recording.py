@@ -2,13 +2,17 @@
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
 from cesura.errors import CesuraError
+from cesura.review.playback import keep_playback, remove_playback
+from cesura.review.raters import keep_scores
+from cesura.review.scripts import WORDS_SCRIPT, as_script
+from cesura.review.views import count_doubts_left, words_view
 from cesura.study.corrections import Corrections
 from cesura.study.edits import editable_files, take_in_edits
 from cesura.study.entries import Entry
@@ -34,6 +38,7 @@ def process_recording(task: Task, settings: Settings, models: Models) -> str:
             raise CesuraError(entry.problem)
         with holding(folder) as scratch:
             analysis = analyse(entry, models, settings.resegment, folder, scratch)
+            keep_playback(entry.audio, folder, scratch)
             publish(entry, task.key, analysis, settings)
     except (CesuraError, OSError) as error:
         return fail(task, settings, str(error))
@@ -51,6 +56,7 @@ def fail(task: Task, settings: Settings, cause: str) -> str:
     try:
         with holding(folder):
             Shelf(folder).withdraw()
+            remove_playback(folder)
             status: Cells = {"status": FAILED, "message": cause}
             write_record(Receipt(task.entry, task.key, status), folder / RECEIPT)
     except (CesuraError, OSError):
@@ -64,8 +70,9 @@ def holding(folder: Path) -> Iterator[Path]:
     scratch = folder / WORK / "scratch"
     scratch.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / WORK / "lock"):
-        for left_by_a_killed_run in [scratch, *folder.glob(".draft-*"), *scratch.parent.glob(".draft-*")]:
-            shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
+        with deciding(folder):
+            for left_by_a_killed_run in [scratch, *folder.glob(".draft-*"), *scratch.parent.glob(".draft-*")]:
+                shutil.rmtree(left_by_a_killed_run, ignore_errors=True)
         scratch.mkdir()
         try:
             yield scratch
@@ -73,34 +80,63 @@ def holding(folder: Path) -> Iterator[Path]:
             shutil.rmtree(scratch)
 
 
+def deciding(folder: Path) -> FileLock:
+    """The lock of the corrections. It is held only for moments, so that no edit waits for an alignment."""
+    return FileLock(folder / WORK / "corrections.lock")
+
+
 def publish(entry: Entry, key: str, analysis: Analysis, settings: Settings) -> Receipt:
     """The steps that follow a correction. The caller is `holding` the folder."""
+    while (receipt := _publish_unless_edited(entry, key, analysis, settings)) is None:
+        pass
+    return receipt
+
+
+def _publish_unless_edited(entry: Entry, key: str, analysis: Analysis, settings: Settings) -> Receipt | None:
+    """Writes nothing if a person saved an edit meanwhile, since the files would lack it."""
     folder = recording_folder(settings.out, entry.id)
-    shelf, corrections = Shelf(folder), Corrections(folder, analysis.transcript.words)
+    shelf, editable = Shelf(folder), editable_files(entry.id)
     roles = roles_of(analysis.transcript, entry.speaker)
-    notes = take_in_edits(folder, shelf, analysis.transcript, corrections)
+    with deciding(folder):
+        seen = _stamps(folder, editable)
+        corrections = Corrections(folder, analysis.transcript.words)
+        notes = take_in_edits(folder, shelf, analysis.transcript, corrections)
+        seen += _stamps(folder, [CORRECTIONS])
     if corrections.unplaced:
         notes.append(
             f"{corrections.unplaced} correction(s) are of words that have changed, and wait in {CORRECTIONS}."
         )
     transcript = corrections.applied_to(analysis.transcript)
     files, format_notes = render(transcript, analysis)
-    editable = editable_files(entry.id)
-    moved = [name for name in shelf.publish(files, editable) if name not in editable]
-    notes += [f"Changes in {name} are not read. Your file is in {EDITED}/." for name in moved]
+    files[WORDS_SCRIPT] = as_script(words_view(transcript, analysis))
 
     speech = _speech(transcript, analysis)
-    status = _status(transcript, analysis)
+    status = _status(transcript, analysis) | {
+        "doubts_left": count_doubts_left(transcript, analysis.threshold),
+        "pause_seconds": settings.pause_seconds,
+        "mattr_words": settings.mattr_words,
+    }
     rows: list[Cells] = [
         {"speaker": label, "role": role}
         | measure(speech, label, pause_seconds=settings.pause_seconds, mattr_words=settings.mattr_words)
         for label, role in roles.items()
     ]
     unknown = ["It is not known who the participant is."] * (PARTICIPANT not in roles.values())
-    status["message"] = " ".join([*notes, *unknown, *transcript.notes, *format_notes])
-    receipt = Receipt(entry, key, status, rows, folder_state(folder), notes)
-    write_record(receipt, folder / RECEIPT)
+    with deciding(folder):
+        if seen != _stamps(folder, [*editable, CORRECTIONS]):
+            return None
+        moved = [name for name in shelf.publish(files, editable) if name not in editable]
+        notes += [f"Changes in {name} are not read. Your file is in {EDITED}/." for name in moved]
+        keep_scores(folder, transcript, corrections.current.importance)
+        status["message"] = " ".join([*notes, *unknown, *transcript.notes, *format_notes])
+        receipt = Receipt(entry, key, status, rows, folder_state(folder), notes)
+        write_record(receipt, folder / RECEIPT)
     return receipt
+
+
+def _stamps(folder: Path, names: Sequence[str]) -> list[tuple[int, int, int] | None]:
+    states = ((folder / name).stat() if (folder / name).is_file() else None for name in names)
+    return [(state.st_ino, state.st_size, state.st_mtime_ns) if state else None for state in states]
 
 
 def _speech(transcript: Transcript, analysis: Analysis) -> Speech:

@@ -1,4 +1,4 @@
-"""The study's own files: status.csv, measures.csv and methods.json."""
+"""The study's own files: status.csv, measures.csv, methods.json, report.html and people's scores."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,8 +12,11 @@ from filelock import FileLock
 
 from cesura.files import format_table
 from cesura.languages import LANGUAGES
+from cesura.review.page import render_page
+from cesura.review.raters import rater_sheets
+from cesura.review.views import study_view
 from cesura.study import measures
-from cesura.study.layout import EDITED, MEASURES, METHODS, STATUS, WORK, as_json, read_record
+from cesura.study.layout import EDITED, MEASURES, METHODS, REPORT, STATUS, WORK, as_json, read_record
 from cesura.study.records import FAILED, Plan, Receipt, read_receipts
 from cesura.study.settings import Settings
 from cesura.study.shelf import Shelf
@@ -82,8 +85,13 @@ def write_tables(plan: Plan, failures: Mapping[str, str]) -> tuple[list[Receipt]
 def rewrite_tables(out: Path) -> list[str]:
     """After a recording was published again outside a run."""
     with FileLock(out / WORK / "tables.lock"):
-        methods, found = read_methods(out), read_receipts(out)
-        return _publish(methods, [found[name] for name in methods.recordings if name in found])
+        return _publish(read_methods(out), read_study(out))
+
+
+def read_study(out: Path) -> list[Receipt]:
+    """The receipts of the recordings that were in the last run."""
+    found = read_receipts(out)
+    return [found[name] for name in read_methods(out).recordings if name in found]
 
 
 def read_methods(out: Path) -> Methods:
@@ -128,7 +136,11 @@ def _publish(methods: Methods, receipts: Sequence[Receipt]) -> list[str]:
         STATUS: format_table(status_table(receipts)).encode(),
         MEASURES: format_table(measures_table(receipts)).encode(),
         METHODS: as_json(methods, indent=2),
+        REPORT: render_page(study_view(receipts), "report").encode(),
     }
+    files |= rater_sheets(
+        methods.settings.out, (r.entry.id for r in receipts if r.status["status"] != FAILED)
+    )
     moved = Shelf(methods.settings.out).publish(files)
     return [f"{name} had been changed. Your file is in {EDITED}/." for name in moved]
 

@@ -1,0 +1,1 @@
+"""Seeing, hearing and correcting a study in the browser."""

@@ -1,0 +1,1 @@
+new Overview({ links: false }).show(JSON.parse($("#study").textContent));
