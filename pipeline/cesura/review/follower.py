@@ -19,7 +19,7 @@ class Follower:
         self._due: set[str] = set()
         self._changed = threading.Condition()
         self._is_closing = False
-        self.working_on: str | None = None
+        self._working_on: str | None = None
         self.faults: dict[str, str] = {}
         """By recording, why its last update failed."""
         self._thread = threading.Thread(target=self._work, daemon=True)
@@ -32,7 +32,12 @@ class Follower:
 
     def is_due(self, recording: str) -> bool:
         with self._changed:
-            return recording in self._due or recording == self.working_on
+            return recording in self._due or recording == self._working_on
+
+    @property
+    def is_busy(self) -> bool:
+        with self._changed:
+            return bool(self._due) or self._working_on is not None
 
     def close(self) -> None:
         """Returns when all that is due is done."""
@@ -54,9 +59,9 @@ class Follower:
 
     def _take_next(self) -> str | None:
         with self._changed:
-            self.working_on = None
+            self._working_on = None
             self._changed.wait_for(lambda: self._due or self._is_closing)
             while not self._is_closing and self._changed.wait(_QUIET_SECONDS):
                 pass
-            self.working_on = self._due.pop() if self._due else None
-            return self.working_on
+            self._working_on = self._due.pop() if self._due else None
+            return self._working_on

@@ -23,7 +23,7 @@ from cesura.study.layout import (
     recording_folder,
 )
 from cesura.study.recording import deciding, holding, publish
-from cesura.study.records import FAILED, Receipt, folder_state
+from cesura.study.records import FAILED, Receipt, folder_state, read_receipts
 from cesura.study.shelf import Shelf
 from cesura.study.stages import Analysis
 from cesura.study.tables import read_methods, read_study, rewrite_tables
@@ -46,8 +46,10 @@ class OpenStudy:
         return self._follower.faults
 
     def overview(self) -> View:
-        receipts = read_study(self.out)
-        return study_view([r for r in receipts if self._is_inside(self._path(r.entry.id) / RECEIPT)])
+        is_following, found = self._follower.is_busy, read_receipts(self.out)
+        names = [name for name in read_methods(self.out).recordings if name in found]
+        receipts = [found[name] for name in names if self._is_inside(self._path(name) / RECEIPT)]
+        return study_view(receipts) | {"is_following": is_following}
 
     def words(self, recording: str, rater: str) -> View:
         """A rater gets their own importance scores alone, so that no others can sway them."""
@@ -104,7 +106,9 @@ class OpenStudy:
         the decisions are carried over like any others.
         """
         folder = self._folder(recording)
-        if boundaries and any(map(Shelf(folder).is_edited, editable_files(recording))):
+        with deciding(folder):
+            has_edited_file = boundaries and any(map(Shelf(folder).is_edited, editable_files(recording)))
+        if has_edited_file:
             self._publish(recording)  # The file's changes came first, so they must not overrule this one.
         words = list(map(Word, texts))
         with deciding(folder):

@@ -48,7 +48,7 @@ def keep_scores(
     def sentence_and_raters(place: int) -> tuple[int, list[str]]:
         return numbers[place], [name for name in scores if scores[name].get(place) is not None]
 
-    rows = defaultdict(list)
+    rows: dict[str, list[tuple[str, str, float]]] = defaultdict(list)
     for (_, raters), run in groupby(range(len(numbers)), sentence_and_raters):
         places = list(run)
         utterance = f"w{places[0]}-{places[-1]}"  # Without the letter, a spreadsheet would read a date.
@@ -59,7 +59,7 @@ def keep_scores(
 
 def rater_sheets(out: Path, recordings: Iterable[str]) -> dict[str, bytes]:
     """Each person's sheet by the name of its file."""
-    sheets = defaultdict(list)
+    sheets: dict[str, list[tuple[str, str, str, float]]] = defaultdict(list)
     for recording in recordings:
         if (file := recording_folder(out, recording) / _SCORES).is_file():
             for name, rows in read_record(_Scores, file).rows.items():

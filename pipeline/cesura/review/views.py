@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from cesura.review.doubts import count_doubtful, rank_doubts
 from cesura.study import measures
 from cesura.study.records import Receipt
@@ -59,5 +61,5 @@ def count_doubts_left(transcript: Transcript, threshold: float) -> int:
     return count_doubtful(_open_probabilities(transcript), threshold)
 
 
-def _open_probabilities(transcript: Transcript) -> list[float | None]:
-    return [None if word.is_settled else word.boundary_probability for word in transcript.words]
+def _open_probabilities(transcript: Transcript) -> np.ndarray:
+    return np.array([None if w.is_settled else w.boundary_probability for w in transcript.words], float)

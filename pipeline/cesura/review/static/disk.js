@@ -1,6 +1,6 @@
 /** The source of report.html: the files beside it. */
 const source = {
-  study: async (first) => first,
+  study: async (shown) => shown,
 
   async open(summary) {
     const folder = `recordings/${encodeURIComponent(summary.id)}`;
@@ -8,7 +8,8 @@ const source = {
       loadScript(`${folder}/report-words.js`),
       summary.features === "text" ? null : loadScript(`${folder}/report-sound.js`),
     ]);
-    if (!view) throw new Error("Its files are missing. Keep report.html in the folder that `cesura process` wrote.");
+    if (!view)
+      throw new Error("Its files are missing. Keep report.html in the folder that `cesura process` wrote.");
     const words = new Words(view, summary.pause_seconds);
     const audioUrl = `${folder}/report-audio.flac`;
     return () => new RecordingView({ id: summary.id, words, sound: sound && decodeSound(sound), audioUrl });

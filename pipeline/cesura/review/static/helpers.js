@@ -1,3 +1,6 @@
+const POLL_MILLISECONDS = 1000;
+
+const untilNextPoll = () => new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
 const $ = (selector) => document.querySelector(selector);
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
@@ -19,7 +22,11 @@ function formatNumber(value) {
 
 function statusBadge(status, count = "") {
   const signs = { ok: "✓", partial: "◐", text_only: "¶", failed: "✕" };
-  return make("span", { className: `status ${status}` }, `${signs[status]} ${count} ${status.replace("_", " ")}`);
+  return make(
+    "span",
+    { className: `status ${status}` },
+    `${signs[status]} ${count} ${status.replace("_", " ")}`,
+  );
 }
 
 function showAlert(text) {

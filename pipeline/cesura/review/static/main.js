@@ -24,18 +24,28 @@ const page = {
   },
 
   async showStudy(isFirst, isCurrent) {
-    this.study = await source.study(this.study, isFirst);
+    const study = isFirst ? this.study : await source.study(this.study);
     if (!isCurrent()) return;
+    this.study = study;
+    const focused = document.activeElement;
+    const wanted = focused.closest("#recordings a")?.textContent ?? this.lastOpened;
+    const keepsFocus = focused.closest("#overview .bar");
     this.overview.show(this.study);
     const links = [...document.querySelectorAll("#recordings a")];
-    links.find((link) => link.textContent === this.lastOpened)?.focus();
+    if (!keepsFocus) links.find((link) => link.textContent === wanted)?.focus();
+    if (!this.study.is_following) return;
+    await untilNextPoll(); // The last edits have not reached the measures yet.
+    if (isCurrent()) await this.showStudy(false, isCurrent);
   },
 
   async showRecording(summary, isCurrent) {
     this.lastOpened = summary.id;
     const ordered = this.overview.ordered(this.study);
     $("#to-study").href = addressWith({ recording: "" });
-    for (const [link, step] of [[$("#previous"), -1], [$("#next"), 1]]) {
+    for (const [link, step] of [
+      [$("#previous"), -1],
+      [$("#next"), 1],
+    ]) {
       const neighbour = ordered[ordered.indexOf(summary) + step];
       if (neighbour) link.href = addressWith({ recording: neighbour.id });
       else link.removeAttribute("href");

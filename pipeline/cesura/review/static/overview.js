@@ -6,7 +6,12 @@ const COLUMNS = [
   { name: "audio_seconds", title: "Length", show: clock, className: "number" },
   { name: "words", title: "Words", className: "number" },
   { name: "timed_share", title: "Timed", show: d3.format(".1~%"), className: "number" },
-  { name: "untranscribed_seconds", title: "Untranscribed", show: (s) => `${s.toFixed(1)} s`, className: "number" },
+  {
+    name: "untranscribed_seconds",
+    title: "Untranscribed",
+    show: (s) => `${s.toFixed(1)} s`,
+    className: "number",
+  },
   { name: "alignment_fit", title: "Fit", show: d3.format(".2f"), className: "number" },
   { name: "doubts_left", title: "Doubts", className: "number" },
   { name: "message", title: "Message", className: "message" },
@@ -19,7 +24,11 @@ function worstFirst(recordings) {
     if (recording.timed_share == null) return -1;
     return 1 - recording.timed_share + (recording.untranscribed_seconds / recording.audio_seconds || 0);
   };
-  return d3.sort(recordings, (each) => -trouble(each), (each) => each.alignment_fit ?? 1);
+  return d3.sort(
+    recordings,
+    (each) => -trouble(each),
+    (each) => each.alignment_fit ?? 1,
+  );
 }
 
 class Overview {
@@ -36,12 +45,20 @@ class Overview {
 
   show(study) {
     this.#study = study;
-    const counts = d3.rollup(study.recordings, (all) => all.length, (recording) => recording.status);
-    $("#counts").replaceChildren(...d3.sort(counts, ([status]) => status).map((pair) => statusBadge(...pair)));
+    const counts = d3.rollup(
+      study.recordings,
+      (all) => all.length,
+      (recording) => recording.status,
+    );
+    $("#counts").replaceChildren(
+      ...d3.sort(counts, ([status]) => status).map((pair) => statusBadge(...pair)),
+    );
     const roles = new Set(study.recordings.flatMap(({ speakers }) => speakers.map(({ role }) => role)));
     const chosen = $("#role").value;
     const options = Object.entries(ROLES).filter(([role]) => roles.has(role));
-    $("#role").replaceChildren(...options.map(([role, text]) => new Option(text, role, false, role === chosen)));
+    $("#role").replaceChildren(
+      ...options.map(([role, text]) => new Option(text, role, false, role === chosen)),
+    );
     $("#measures").hidden = !roles.size;
     $("#overview").hidden = false;
     this.#showHeader();
@@ -93,15 +110,23 @@ class Overview {
       return make("td", { className, title: name === "message" ? content : "" }, link || content);
     };
     const rows = this.ordered(this.#study)
-      .filter(({ id, group, status, message }) => [id, group, status, message].join(" ").toLowerCase().includes(wanted))
-      .map((recording) => make("tr", { className: recording.status }, ...columns.map((column) => cell(recording, column))));
+      .filter(({ id, group, status, message }) =>
+        [id, group, status, message].join(" ").toLowerCase().includes(wanted),
+      )
+      .map((recording) =>
+        make("tr", { className: recording.status }, ...columns.map((column) => cell(recording, column))),
+      );
     $("#recordings tbody").replaceChildren(...rows);
   }
 
   #showPlots() {
     this.#observer?.disconnect();
     const names = $("#all-measures").checked ? this.#study.measures : Object.keys(MAIN_MEASURES);
-    this.#observer = showPlots(this.#study, { grouping: $("#grouping").value, role: $("#role").value, names });
+    this.#observer = showPlots(this.#study, {
+      grouping: $("#grouping").value,
+      role: $("#role").value,
+      names,
+    });
   }
 }
 

@@ -11,10 +11,13 @@ function decodeSound(sound) {
 /** With its peaks given, the player streams the audio, and never has to decode all of it. */
 function createPlayer(sound, url) {
   const step = Math.ceil(sound.peaks.length / OVERVIEW_PEAKS);
-  const peaks = d3.range(0, sound.peaks.length, step).map((first) => d3.mean(sound.peaks.subarray(first, first + step)));
+  const peaks = d3
+    .range(0, sound.peaks.length, step)
+    .map((first) => d3.mean(sound.peaks.subarray(first, first + step)));
   const loudest = d3.max(peaks) || 1;
   const media = make("audio", { preload: "auto" });
-  media.onerror = () => media.isConnected && showAlert("The audio cannot be played. Run `cesura process` again.");
+  media.onerror = () =>
+    media.isConnected && showAlert("The audio cannot be played. Run `cesura process` again.");
   $("#player").replaceChildren(media);
   return WaveSurfer.create({
     container: $("#player"),

@@ -90,7 +90,11 @@ function showPlots(study, { grouping, role, names }) {
   for (const name of names.filter(isShown)) {
     const known = rows.filter(({ speaker }) => measureOf(study, speaker, name) != null);
     if (!known.length) continue;
-    const label = measureLabel(study, name, known.map((row) => row.speaker));
+    const label = measureLabel(
+      study,
+      name,
+      known.map((row) => row.speaker),
+    );
     const dots = known.map(({ recording, speaker, group }) => {
       const value = measureOf(study, speaker, name);
       return { group, value, title: `${recording.id} ${speaker.label}: ${formatNumber(value)}` };

@@ -119,7 +119,8 @@ class RecordingView {
 
   #step(place) {
     this.select(place);
-    if (this.player && !this.player.isPlaying()) this.player.setTime(this.words.spanOf(this.selected, this.seconds)[0]);
+    if (this.player && !this.player.isPlaying())
+      this.player.setTime(this.words.spanOf(this.selected, this.seconds)[0]);
   }
 
   #goToDoubt(place) {
@@ -141,16 +142,24 @@ class RecordingView {
   #describeWord(place) {
     const words = this.words;
     const word = `“${words.shown[place]}”`;
-    if (this.rater) return `${word}: ${words.scores.has(place) ? `you gave it ${words.scores.get(place)}` : "not scored"}.`;
-    const ending = words.endsTurn(place) ? "the turn ends" : `the sentence ${words.endsSentence(place) ? "ends" : "goes on"}`;
-    const [probability, pause, importance] = [words.probabilities, words.pauses, words.importance].map((all) => all[place]);
+    if (this.rater)
+      return `${word}: ${words.scores.has(place) ? `you gave it ${words.scores.get(place)}` : "not scored"}.`;
+    const ending = words.endsTurn(place)
+      ? "the turn ends"
+      : `the sentence ${words.endsSentence(place) ? "ends" : "goes on"}`;
+    const [probability, pause, importance] = [words.probabilities, words.pauses, words.importance].map(
+      (all) => all[place],
+    );
     return [
       `After ${word} ${ending}${words.decided.has(place) ? ", as a person decided" : ""}.`,
       probability != null && !words.endsTurn(place) && `Chance of an end: ${d3.format(".0%")(probability)}.`,
       pause > 0 && `Pause: ${pause.toFixed(2)} s.`,
       words.inTime.length > 0 && !words.isTimed(place) && "The word has no time.",
-      importance != null && `Importance: ${importance.toFixed(2)}${words.importance_validated ? "" : " (unvalidated)"}.`,
-    ].filter(Boolean).join(" ");
+      importance != null &&
+        `Importance: ${importance.toFixed(2)}${words.importance_validated ? "" : " (unvalidated)"}.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
   }
 
   #markDoubts() {
@@ -223,7 +232,9 @@ class RecordingView {
 
 /** Whether the key belongs to a field. A list keeps only the keys that move in it. */
 function isTyping({ target, key }) {
-  return Boolean(target.closest("input, dialog") || (target.closest("select") && (key.length > 1 || key === " ")));
+  return Boolean(
+    target.closest("input, dialog") || (target.closest("select") && (key.length > 1 || key === " ")),
+  );
 }
 
 /** The parts around the transcript, which a failed recording has too. */
@@ -239,6 +250,11 @@ function showSummary(study, summary) {
       const values = speakers.map((speaker) => cell("td", formatNumber(measureOf(study, speaker, name))));
       return make("tr", {}, make("th", { scope: "row" }, measureLabel(study, name, speakers)), ...values);
     });
-  const labels = make("tr", { hidden: speakers.length < 2 }, make("td"), ...speakers.map(({ label }) => cell("th", label)));
+  const labels = make(
+    "tr",
+    { hidden: speakers.length < 2 },
+    make("td"),
+    ...speakers.map(({ label }) => cell("th", label)),
+  );
   $("#own-measures table").replaceChildren(make("thead", {}, labels), make("tbody", {}, ...rows));
 }

@@ -1,10 +1,14 @@
-const POLL_MILLISECONDS = 1000;
-
 async function ask(path, query = {}, body = undefined) {
-  const options = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const options = body && {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json" },
+  };
   const response = await fetch(`${path}?${new URLSearchParams(query)}`, options).catch(() => null);
   if (!response || response.status === 403) throw new Error("`cesura review` has stopped. Start it again.");
-  const answer = await response.json().catch(() => ({ error: "Cesura met a fault of its own. Please report it." }));
+  const answer = await response
+    .json()
+    .catch(() => ({ error: "Cesura met a fault of its own. Please report it." }));
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
@@ -28,7 +32,11 @@ const saver = {
         const { id, rater = "", words, edited } = recording;
         const batch = this.waiting.filter((each) => each.recording === recording);
         const changes = Object.fromEntries(batch.flatMap(({ edit }) => [...edit]));
-        const revisions = await ask("edits", { recording: id, rater }, { texts: words.texts, [edited[0]]: changes });
+        const revisions = await ask(
+          "edits",
+          { recording: id, rater },
+          { texts: words.texts, [edited[0]]: changes },
+        );
         // Otherwise something else has changed the recording too, and the next poll will show it.
         if (revisions.before === words.revision) words.revision = revisions.after;
         this.waiting.splice(0, batch.length);
@@ -38,7 +46,9 @@ const saver = {
       const lost = this.waiting.splice(0).reverse();
       for (const { revert } of lost) revert();
       $("#saved").textContent = "Not saved";
-      showAlert(`The last ${lost.length === 1 ? "edit was" : `${lost.length} edits were`} not saved. ${error.message}`);
+      showAlert(
+        `The last ${lost.length === 1 ? "edit was" : `${lost.length} edits were`} not saved. ${error.message}`,
+      );
     }
   },
 };
@@ -47,9 +57,9 @@ addEventListener("beforeunload", (event) => saver.waiting.length && event.preven
 
 /** The source of `cesura review`: its server. */
 const source = {
-  async study(first, isFirst) {
+  async study() {
     await saver.finished;
-    return isFirst ? first : ask("study");
+    return ask("study");
   },
 
   async open(summary) {
@@ -77,11 +87,15 @@ async function watch(recording) {
     const count = saver.count;
     const isUndisturbed = () => !recording.signal.aborted && !saver.waiting.length && count === saver.count;
     try {
-      const state = document.hidden || saver.waiting.length ? null : await ask("state", { recording: recording.id });
+      const state =
+        document.hidden || saver.waiting.length ? null : await ask("state", { recording: recording.id });
       if (state && isUndisturbed()) {
-        if (shown !== (shown = JSON.stringify(state.summary))) showSummary(page.study, state.summary);
+        const summary = JSON.stringify(state.summary);
+        if (summary !== shown) showSummary(page.study, state.summary);
+        shown = summary;
         $("#own-measures h2").textContent = state.is_following ? "Measures (updating…)" : "Measures";
-        if (state.fault && state.fault !== fault) showAlert(`The files cannot follow the edits. ${state.fault}`);
+        if (state.fault && state.fault !== fault)
+          showAlert(`The files cannot follow the edits. ${state.fault}`);
         fault = state.fault;
         if (state.revision !== recording.words.revision && state.summary.status !== "failed") {
           const create = await source.open(state.summary);
@@ -92,6 +106,6 @@ async function watch(recording) {
       if (error.message !== fault && isUndisturbed() && $("#alert").hidden) showAlert(error.message);
       fault = error.message;
     }
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    await untilNextPoll();
   }
 }

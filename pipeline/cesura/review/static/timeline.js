@@ -20,7 +20,9 @@ class Timeline {
   constructor(words, sound, seconds) {
     [this.#words, this.#sound, this.#seconds] = [words, sound, seconds];
     this.#unaligned = [...words.untranscribed, ...words.untimedSpans(seconds)];
-    const [low, high] = [0.005, 0.995].map((share) => d3.quantile(words.vowels, share, ([, , hertz]) => hertz));
+    const [low, high] = [0.005, 0.995].map((share) =>
+      d3.quantile(words.vowels, share, ([, , hertz]) => hertz),
+    );
     this.#f0Domain = [low / 1.1, high * 1.1];
     this.#loudest = sound && d3.max(sound.decibels);
     this.#startAt(0);
@@ -41,7 +43,8 @@ class Timeline {
     this.#selected = place;
     const end = (this.#time = this.#words.spanOf(place, this.#seconds)[1]);
     const [from, to] = this.#scale.domain();
-    if (end < from + 0.2 * this.#length || end > to - 0.25 * this.#length) this.#startAt(end - 0.4 * this.#length);
+    if (end < from + 0.2 * this.#length || end > to - 0.25 * this.#length)
+      this.#startAt(end - 0.4 * this.#length);
     this.#drawLanes();
   }
 
@@ -77,7 +80,9 @@ class Timeline {
 
   #drawWhole() {
     const words = this.#words;
-    const doubts = route().rater ? [] : words.doubtsLeft.map((place) => words.spanOf(place, this.#seconds)[1]);
+    const doubts = route().rater
+      ? []
+      : words.doubtsLeft.map((place) => words.spanOf(place, this.#seconds)[1]);
     const strip = Plot.plot({
       width: $("#marks").clientWidth,
       height: 9,
@@ -104,7 +109,12 @@ class Timeline {
     const behind = () => [
       Plot.rect(places.filter(words.hasPause), { ...pause, fill: "#e9e9e9", clip }),
       Plot.rect(this.#unaligned.filter(isInSight), { x1: "0", x2: "1", fill: colour("pale-orange"), clip }),
-      Plot.ruleX(places.filter(words.endsSentence), { x: end, strokeWidth: 1.5, stroke: colour("quiet"), clip }),
+      Plot.ruleX(places.filter(words.endsSentence), {
+        x: end,
+        strokeWidth: 1.5,
+        stroke: colour("quiet"),
+        clip,
+      }),
       Plot.ruleX(places.filter(words.isDoubtful), {
         x: end,
         stroke: colour("orange"),
@@ -128,10 +138,17 @@ class Timeline {
         ...options,
         marks: [behind(), marks, Plot.text([name], { frameAnchor: "left", dx: -MARGINS.marginLeft })],
       });
-    const ticks = { ticks: 8, tickFormat: (s) => clock(s) + (s % 1 ? (s % 1).toFixed(1).slice(1) : ""), label: null };
+    const ticks = {
+      ticks: 8,
+      tickFormat: (s) => clock(s) + (s % 1 ? (s % 1).toFixed(1).slice(1) : ""),
+      label: null,
+    };
     $("#lanes").replaceChildren(
       ...(this.#sound ? this.#soundLanes(lane, from, to, words.vowels.filter(isInSight)) : []),
-      lane("Words", 50, this.#wordMarks(places), { marginBottom: 20, x: { domain: [from, to], ...ticks, tickSize: 3 } }),
+      lane("Words", 50, this.#wordMarks(places), {
+        marginBottom: 20,
+        x: { domain: [from, to], ...ticks, tickSize: 3 },
+      }),
     );
     this.#placePlayhead();
   }
@@ -143,8 +160,16 @@ class Timeline {
     const axis = { ticks: 2, tickSize: 2, tickFormat: "d", label: null, clamp: true, inset: 5 };
     const f0 = { x: ([start, end]) => (start + end) / 2, y: "2" };
     const isLinked = (vowel, index) => vowels[index + 1]?.[0] - vowel[1] < LONGEST_F0_LINK_SECONDS;
-    const links = vowels.flatMap((vowel, index) => (isLinked(vowel, index) ? [vowel] : [vowel, [NaN, NaN, NaN]]));
-    const waveform = Plot.areaY(frames, { x, y1: (f) => -peaks[f], y2: (f) => peaks[f], fill: "#4a5560", clip: true });
+    const links = vowels.flatMap((vowel, index) =>
+      isLinked(vowel, index) ? [vowel] : [vowel, [NaN, NaN, NaN]],
+    );
+    const waveform = Plot.areaY(frames, {
+      x,
+      y1: (f) => -peaks[f],
+      y2: (f) => peaks[f],
+      fill: "#4a5560",
+      clip: true,
+    });
     const pitch = [
       Plot.line(links, { ...f0, stroke: colour("blue"), strokeWidth: 1, strokeOpacity: 0.5, clip: true }),
       Plot.ruleY(vowels, { x1: "0", x2: "1", y: "2", stroke: colour("blue"), strokeWidth: 3, clip: true }),
@@ -164,13 +189,26 @@ class Timeline {
     const room = (start, end) => this.#scale(end) - this.#scale(start);
     const fitted = (place) => {
       const letters = Math.floor(room(starts[place], ends[place]) / LETTER_PIXELS);
-      return shown[place].length <= letters + 1 ? shown[place] : letters > 1 ? `${shown[place].slice(0, letters - 1)}…` : "";
+      return shown[place].length <= letters + 1
+        ? shown[place]
+        : letters > 1
+          ? `${shown[place].slice(0, letters - 1)}…`
+          : "";
     };
-    const box = { x1: (place) => starts[place], x2: (place) => ends[place], insetTop: 3, insetBottom: 3, clip: true };
+    const box = {
+      x1: (place) => starts[place],
+      x2: (place) => ends[place],
+      insetTop: 3,
+      insetBottom: 3,
+      clip: true,
+    };
     const labelled = places.filter((place) => hasPause(place) && room(0, pauses[place]) > 5 * LETTER_PIXELS);
     return [
       Plot.rect(places, { ...box, fill: "#fff", stroke: "#b5b5b5" }),
-      Plot.rect(places.filter((place) => place === this.#selected), { ...box, fill: colour("pale-blue"), stroke: colour("ink") }),
+      Plot.rect(
+        places.filter((place) => place === this.#selected),
+        { ...box, fill: colour("pale-blue"), stroke: colour("ink") },
+      ),
       Plot.text(places, { x: (place) => (starts[place] + ends[place]) / 2, text: fitted, clip: true }),
       Plot.text(labelled, {
         x: (place) => ends[place] + pauses[place] / 2,

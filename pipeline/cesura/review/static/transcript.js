@@ -14,7 +14,10 @@ class TranscriptView {
     this.#isScoring = isScoring;
     this.#untranscribed = d3.group(words.untranscribed, ([start]) => words.begunBy(start));
     const longestLabel = d3.max(words.speakers, (label) => label.length);
-    $("#transcript").style.setProperty("--labels", `${longestLabel && Math.min(7, 1.5 + 0.55 * longestLabel)}rem`);
+    $("#transcript").style.setProperty(
+      "--labels",
+      `${longestLabel && Math.min(7, 1.5 + 0.55 * longestLabel)}rem`,
+    );
     $("#transcript").lang = words.language;
   }
 
@@ -26,7 +29,9 @@ class TranscriptView {
   redraw(place) {
     const first = this.#words.sentenceStart(place);
     const last = this.#words.sentenceEnd(Math.min(place + 1, this.#words.length - 1));
-    const [kept, ...others] = new Set(this.#elements.slice(first, last + 1).map((word) => word.parentElement));
+    const [kept, ...others] = new Set(
+      this.#elements.slice(first, last + 1).map((word) => word.parentElement),
+    );
     for (const sentence of others) sentence.remove();
     kept.replaceWith(this.#sentences(first, last));
   }
@@ -45,7 +50,8 @@ class TranscriptView {
     if (!word) return;
     const [inner, outer] = [word, $("#transcript")].map((element) => element.getBoundingClientRect());
     const margin = Math.min(40, outer.height / 5);
-    if (inner.top < outer.top + margin || inner.bottom > outer.bottom - margin) word.scrollIntoView({ block: "center" });
+    if (inner.top < outer.top + margin || inner.bottom > outer.bottom - margin)
+      word.scrollIntoView({ block: "center" });
   }
 
   #sentences(first, last) {
@@ -86,7 +92,8 @@ class TranscriptView {
     const parts = [];
     const kind = words.decided.has(place) ? "decided" : words.isDoubtful(place) && "doubtful";
     if (kind && !this.#isScoring) parts.push(make("span", { className: `gap ${kind}`, title: kind, place }));
-    if (words.hasPause(place)) parts.push(make("span", { className: "pause" }, ` (${words.pauses[place].toFixed(1)})`));
+    if (words.hasPause(place))
+      parts.push(make("span", { className: "pause" }, ` (${words.pauses[place].toFixed(1)})`));
     return parts;
   }
 

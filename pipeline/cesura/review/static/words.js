@@ -3,7 +3,9 @@ const SECONDS_AFTER_GAP = 1;
 const ROUNDING_SECONDS = 1e-6;
 
 const byPlace = (values = {}) =>
-  new Map(Object.entries(values).flatMap(([place, value]) => (value === null ? [] : [[Number(place), value]])));
+  new Map(
+    Object.entries(values).flatMap(([place, value]) => (value === null ? [] : [[Number(place), value]])),
+  );
 
 /** One recording's words, as words_view gives them. A gap has the place of the word before it. */
 class Words {
@@ -13,12 +15,16 @@ class Words {
     Object.assign(this, view, { pauseSeconds, decided: byPlace(view.decided), scores: byPlace(view.scores) });
     this.length = view.shown.length;
     // Speakers on separate channels may overlap, so the order in time is not that of the words.
-    this.inTime = d3.sort(d3.range(this.length).filter((place) => this.isTimed(place)), (p) => this.starts[p]);
+    this.inTime = d3.sort(
+      d3.range(this.length).filter((place) => this.isTimed(place)),
+      (p) => this.starts[p],
+    );
   }
 
   isTimed = (place) => this.starts[place] != null && this.ends[place] != null;
   endsTurn = (place) => this.speakers[place + 1] !== this.speakers[place];
-  endsSentence = (place) => this.endsTurn(place) || (this.decided.get(place) ?? Boolean(this.boundaries[place]));
+  endsSentence = (place) =>
+    this.endsTurn(place) || (this.decided.get(place) ?? Boolean(this.boundaries[place]));
   isDoubtful = (place) => this.#doubts.has(place) && !this.decided.has(place);
   hasPause = (place) => this.pauses[place] >= this.pauseSeconds - ROUNDING_SECONDS;
 
@@ -68,6 +74,9 @@ class Words {
   /** The span of each run of words with no times. */
   untimedSpans(seconds) {
     const opensRun = (place) => !this.isTimed(place) && (place === 0 || this.isTimed(place - 1));
-    return d3.range(this.length).filter(opensRun).map((place) => this.spanOf(place, seconds));
+    return d3
+      .range(this.length)
+      .filter(opensRun)
+      .map((place) => this.spanOf(place, seconds));
   }
 }
