@@ -12,6 +12,7 @@ include: "workflow/rules/boundaries.smk"
 include: "workflow/rules/importance.smk"
 include: "workflow/rules/encoder_runs.smk"
 include: "workflow/rules/encoders.smk"
+include: "workflow/rules/report.smk"
 include: "pipeline/cesura/study/study.smk"
 
 

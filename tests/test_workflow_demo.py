@@ -1,7 +1,10 @@
 """The default target on the sample, with the real MFA, Praat, spaCy and Keras."""
 
+import json
 import re
 import shutil
+from collections import Counter
+from urllib.request import urlopen
 
 import numpy as np
 import pandas as pd
@@ -87,6 +90,47 @@ def test_an_utterance_of_the_corpus_can_be_drawn(demo, results):
     demo.run("results/demo/importance/pictures/3-2.png")
     assert imread(results / "importance/pictures/3-2.png").std() > 0
     assert "nor an utterance, such as" in demo.error("results/demo/importance/pictures/3-99.png")
+
+
+def report_of(demo, *targets):
+    """Each item of Snakemake's report, by its path."""
+    demo.run(*targets, "--report", "report.html")
+    text = (demo.folder / "report.html").read_text()
+    assert not re.search(r"<(script|link|img)\b[^>]*\b(src|href)=.?https?:", text)
+    return json.loads(re.search(r'<script id="results">\s*var results = (.*);', text)[1])
+
+
+def test_the_report_has_every_table_and_figure_with_a_caption(demo, results):
+    items = report_of(demo)
+    kinds = Counter(item["labels"]["Item"].partition(",")[0] for item in items.values())
+    assert kinds == {
+        "1. The table": 4,
+        "2. The table as CSV": 4,
+        "3. Learning curves": 7,
+        "4. Confusion": 7,
+        "5. Words": 1,
+        # The α curves, which are named for their data set.
+        "sample_pt": 6,
+        "sample_en": 3,
+    }
+    for path, item in items.items():
+        assert "not a result" in item["caption"] and "system-message" not in item["caption"]
+        assert item["data_uri"].startswith("data:")
+        assert urlopen(item["data_uri"]).read() == (demo.folder / path).read_bytes()
+        assert item["mime_type"] != "image/png" or imread(demo.folder / path).std() > 0
+    for name in ("table3", "table4", "table5", "importance"):
+        shown = re.findall(r"<td><b>(.*?)</b>", (results / f"{name}.html").read_text())
+        figures = pd.read_csv(results / f"{name}.csv").filter(["f1", "rms", "concordance"])
+        assert list(map(float, shown)) == pytest.approx(figures.to_numpy().ravel(), abs=6e-4)
+
+
+def test_the_report_of_one_target_shows_only_what_it_built(demo):
+    assert set(report_of(demo, "results/demo/table5.csv")) == {
+        "results/demo/table5.html",
+        "results/demo/table5.csv",
+        "results/demo/table5.figures/learning_curves/on_sample_pt.png",
+        "results/demo/table5.figures/confusion/on_sample_pt_retold.png",
+    }
 
 
 def test_progress_is_shown_and_logs_hold_no_transcript_text(demo, results, sample):

@@ -52,7 +52,13 @@ rule search_alpha:
         folds="{root}/datasets/{dataset}/folds.csv",
         prosody=corpus_file("prosody/words.csv", "prosody"),
     output:
-        system=directory("{root}/datasets/{dataset}/systems/{architecture}-{features}"),
+        system=shown(
+            "{root}/datasets/{dataset}/systems/{architecture}-{features}",
+            topic="alpha",
+            caption="alpha",
+            label="{dataset}, {architecture} on {features}",
+            pictures="{picture}.png",
+        ),
     log:
         "{root}/logs/search_alpha/{dataset}/{architecture}-{features}.log",
     benchmark:
@@ -116,11 +122,27 @@ rule transfer_models:
 
 
 rule write_table:
-    """A table of the segmentation paper."""
+    """A table of the segmentation paper, with its learning curves and confusion matrices."""
     input:
         predictions,
+        models=table_models,
     output:
-        table="{root}/{table}.csv",
+        page=shown("{root}/{table}.html", "{table}", "boundary_table", "1. The table"),
+        table=shown("{root}/{table}.csv", "{table}", "boundary_table", "2. The table as CSV"),
+        curves=shown(
+            "{root}/{table}.figures/learning_curves",
+            topic="{table}",
+            caption="boundary_curves",
+            label="3. Learning curves, {name}",
+            pictures="on_{name}.png",
+        ),
+        matrices=shown(
+            "{root}/{table}.figures/confusion",
+            topic="{table}",
+            caption="boundary_confusion",
+            label="4. Confusion, {name}",
+            pictures="on_{name}.png",
+        ),
     log:
         "{root}/logs/write_table/{table}.log",
     benchmark:
@@ -130,7 +152,11 @@ rule write_table:
     conda:
         ENVIRONMENT
     params:
-        call="boundaries.tables:write_boundary_table",
-        settings=lambda wildcards: {"rows": rows(wildcards), "seed": config["seed"]},
+        call="boundaries.figures:report_boundaries",
+        settings=lambda wildcards: {
+            "title": heading("{table}")(wildcards),
+            "rows": rows(wildcards),
+            "seed": config["seed"],
+        },
     script:
         STEP

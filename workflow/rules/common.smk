@@ -19,6 +19,15 @@ from cesura.plan.studies import DEMO, PAPERS, plan_studies
 PROJECT = Path(workflow.basedir)
 ENVIRONMENT = str(PROJECT / "envs/cesura.yaml")
 STEP = str(PROJECT / "workflow/scripts/step.py")
+TOPICS = {
+    "table3": "Table 3, boundaries by features",
+    "table4": "Table 4, boundaries by method",
+    "table5": "Table 5, boundaries on other corpora",
+    "adapted": "The adapted model",
+    "alpha": "α curves",
+    "importance": "Word importance",
+    "benchmarks": "Benchmarks of the encoders",
+}
 
 try:
     check_settings(config, PROJECT / "workflow/schemas/config.schema.yaml")
@@ -172,16 +181,22 @@ def model_settings(wildcards):
     }
 
 
-def system_models(wildcards):
+def models_of(system):
     """The CRF and the joint network read all features at once. The others are a lexical and a prosodic one."""
-    stem = f"{wildcards.root}/datasets/{wildcards.dataset}/models/{wildcards.architecture}"
-    if wildcards.architecture in ("crf", "joint"):
-        return {"lexical": f"{stem}-{wildcards.features}"}
-    lexical, prosodic, _ = wildcards.features.partition("prosody")
+    dataset, _, name = system.rpartition("/systems/")
+    architecture, _, features = name.partition("-")
+    stem = f"{dataset}/models/{architecture}"
+    if architecture in ("crf", "joint"):
+        return {"lexical": f"{stem}-{features}"}
+    lexical, prosodic, _ = features.partition("prosody")
     return {
         "lexical": f"{stem}-{lexical.rstrip('+')}" if lexical else [],
         "prosodic": f"{stem}-prosody" if prosodic else [],
     }
+
+
+def system_models(wildcards):
+    return models_of("{root}/datasets/{dataset}/systems/{architecture}-{features}".format(**wildcards))
 
 
 def transfer_sources(kind):
@@ -212,3 +227,43 @@ def predictions(wildcards):
             f"{wildcards.root} has no {table}.csv. Its tables are: {', '.join(study(wildcards).tables)}."
         )
     return [row["predictions"] for row in rows(wildcards) if row["predictions"]]
+
+
+def table_models(wildcards):
+    """The trained models behind a table's rows."""
+    systems = predictions(wildcards)
+    if wildcards.table == "table5":
+        sources = [name for transfer in study(wildcards).table5.values() for name in transfer.sources]
+        systems = [f"{wildcards.root}/datasets/{name}/systems/{TEXT_MODEL}" for name in sources]
+    return list(dict.fromkeys(model for system in systems for model in models_of(system).values() if model))
+
+
+def benchmarked_networks(wildcards):
+    return [
+        f"{run_folder(size, run)}/network"
+        for size in config["encoders"]["benchmarked"]
+        for run in RUNS
+        if run != encoders.PUNCTUATION or run == encoders.run_before(size, GENERAL)
+    ]
+
+
+def heading(topic):
+    """A title and menu entry of the report. It becomes a reStructuredText target, so it takes no colon."""
+
+    def of_job(wildcards):
+        names = {PAPERS: "", DEMO: "Synthetic demo – "}
+        whose = names.get(wildcards.root, f"Corpus {Path(wildcards.root).name} – ")
+        return whose + TOPICS[topic.format(**wildcards)]
+
+    return of_job
+
+
+def shown(path, topic, caption, label, pictures=None):
+    """Puts a file into the report, or the `pictures` of a folder."""
+    return report(
+        directory(path) if pictures else path,
+        caption=str(PROJECT / f"workflow/report/{caption}.rst"),
+        category=heading(topic),
+        labels={"Item": label},
+        patterns=[pictures] if pictures else [],
+    )

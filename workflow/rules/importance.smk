@@ -89,12 +89,26 @@ rule read_2019_predictions:
 
 
 rule write_importance_table:
-    """The table, and a confusion matrix for each of its rows."""
+    """The table, with its learning curves and confusion matrices."""
     input:
         predictions,
     output:
-        table="{root}/importance.csv",
-        matrices=directory("{root}/importance/confusion"),
+        page=shown("{root}/importance.html", "importance", "importance_table", "1. The table"),
+        table=shown("{root}/importance.csv", "importance", "importance_table", "2. The table as CSV"),
+        curves=shown(
+            "{root}/importance/learning_curves",
+            topic="importance",
+            caption="importance_curves",
+            label="3. Learning curves, {name}",
+            pictures="{name}.png",
+        ),
+        matrices=shown(
+            "{root}/importance/confusion",
+            topic="importance",
+            caption="importance_confusion",
+            label="4. Confusion, {name}",
+            pictures="{name}.png",
+        ),
     log:
         "{root}/logs/write_importance_table.log",
     benchmark:
@@ -102,8 +116,12 @@ rule write_importance_table:
     conda:
         ENVIRONMENT
     params:
-        call="importance.tables:write_importance_table",
-        settings=lambda wildcards: {"rows": rows(wildcards), "seed": config["seed"]},
+        call="importance.figures:report_importance",
+        settings=lambda wildcards: {
+            "title": heading("importance")(wildcards),
+            "rows": rows(wildcards),
+            "seed": config["seed"],
+        },
     script:
         STEP
 
@@ -113,7 +131,7 @@ rule draw_text:
     input:
         model="{root}/importance/conversation_folds/lstm_sig",
     output:
-        picture="{root}/importance/pictures/{name}.png",
+        picture=shown("{root}/importance/pictures/{name}.png", "importance", "words", "5. Words, {name}"),
     log:
         "{root}/logs/draw_text/{name}.log",
     benchmark:
@@ -138,7 +156,7 @@ rule draw_utterance:
     input:
         model="{root}/importance/conversation_folds/lstm_sig",
     output:
-        picture="{root}/importance/pictures/{name}.png",
+        picture=shown("{root}/importance/pictures/{name}.png", "importance", "words", "5. Words, {name}"),
     log:
         "{root}/logs/draw_utterance/{name}.log",
     benchmark:

@@ -33,7 +33,9 @@ def search_alpha(
     )
     curve = _decide(words, alphas, lambda a, w: a * w["lexical"] + (1 - a) * w["prosodic"], system)
     if fused:
-        _plot(curve, system / "alpha.png")
+        from cesura.evaluation.plots import draw_alpha_curves, save  # most systems have no curve to draw
+
+        save(draw_alpha_curves(curve, f"α curves of {system.name}"), system / "alpha.png")
 
 
 def apply_baseline(*, corpus: Path, folds: Path, system: Path, prosody: Path | None = None) -> None:
@@ -89,19 +91,3 @@ def _decide(
     write_predictions(pd.concat(predictions), system)
     write_table(pd.concat(curves), system / "alpha.csv")
     return pd.concat(curves)
-
-
-def _plot(curves: pd.DataFrame, picture: Path) -> None:
-    from matplotlib.figure import Figure  # most systems have no curve to draw
-
-    figure = Figure(figsize=(6, 4), layout="constrained")
-    axes = figure.subplots()
-    for number, curve in curves.groupby("fold"):
-        chosen = np.flatnonzero(curve["chosen"]).tolist()
-        axes.plot(curve["alpha"], curve["tuning_f1"], marker="o", markevery=chosen, label=f"fold {number}")
-    axes.set(
-        xlabel="α (0 is prosody alone, 1 is text alone); a dot marks the choice",
-        ylabel="F1 on the tuning part",
-    )
-    axes.legend()
-    figure.savefig(picture, dpi=120)

@@ -12,6 +12,12 @@ def outcomes(words: pd.DataFrame) -> np.ndarray:
     return np.column_stack([predicted & true, predicted, true]).astype(int)
 
 
+def confusion_counts(words: pd.DataFrame) -> np.ndarray:
+    """A row for each true class and a column for each predicted one, with boundaries second."""
+    cells = 2 * words["boundary"].astype(int) + words["predicted"].astype(int)
+    return np.bincount(cells, minlength=4).reshape(2, 2)
+
+
 def f1(sums: np.ndarray) -> np.ndarray:
     return ratio(2 * sums[..., 0], sums[..., 1] + sums[..., 2])
 

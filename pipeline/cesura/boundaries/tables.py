@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from cesura.boundaries.decisions import read_predictions
-from cesura.boundaries.metrics import mean_f1_of_folds, measure
+from cesura.boundaries.metrics import confusion_counts, mean_f1_of_folds, measure
 from cesura.boundaries.words import describe_poorly_timed
 from cesura.corpus import WORD_KEY, read_scored_words
 from cesura.evaluation.report import write_results
@@ -19,9 +19,14 @@ _COLUMNS = [
 ]
 
 
-def write_boundary_table(*, rows: list[dict[str, Any]], seed: int, table: Path) -> None:
-    """Scores each row's folder of `predictions`. A row without one stays empty, and its notes say why."""
-    write_results([row | _cells(row, seed) for row in rows], _COLUMNS, table)
+def write_boundary_table(*, rows: list[dict[str, Any]], seed: int, table: Path) -> list[dict[str, Any]]:
+    """Scores each row's folder of `predictions`. A row without one stays empty, and its notes say why.
+
+    Returns the rows with their cells, and the counts of each measured one as `confusion`.
+    """
+    scored = [row | _cells(row, seed) for row in rows]
+    write_results(scored, _COLUMNS, table)
+    return scored
 
 
 def _cells(row: dict[str, Any], seed: int) -> dict[str, Any]:
@@ -36,6 +41,7 @@ def _cells(row: dict[str, Any], seed: int) -> dict[str, Any]:
     decided = _majority(words)
     cells: dict[str, Any] = measure(decided, seed) | {"f1_fold_mean": mean_f1_of_folds(words)}
     cells["notes"] = [*row["notes"], *_caveats(decided)]
+    cells["confusion"] = confusion_counts(decided)
     if (folder / "alpha.png").exists():
         cells["alpha"] = read_table(folder / "alpha.csv").query("chosen == 1")["alpha"].mean()
     return cells

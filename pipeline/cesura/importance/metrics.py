@@ -27,8 +27,12 @@ def measure(words: pd.DataFrame, seed: int) -> dict[str, float]:
 
 def confusion(words: pd.DataFrame) -> np.ndarray:
     """For each true class, the share of its words in each predicted class."""
-    counts = _confusion_counts(_statistics(words).sum(axis=0))
+    counts = confusion_counts(words)
     return ratio(counts, counts.sum(axis=1, keepdims=True))
+
+
+def confusion_counts(words: pd.DataFrame) -> np.ndarray:
+    return _confusion_counts(_statistics(words).sum(axis=0))
 
 
 def _statistics(words: pd.DataFrame) -> np.ndarray:
