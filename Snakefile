@@ -4,6 +4,9 @@
 configfile: f"{workflow.basedir}/config.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/alignment.smk"
@@ -12,7 +15,6 @@ include: "workflow/rules/boundaries.smk"
 include: "workflow/rules/importance.smk"
 include: "workflow/rules/encoder_runs.smk"
 include: "workflow/rules/encoders.smk"
-include: "workflow/rules/report.smk"
 include: "pipeline/cesura/study/study.smk"
 
 

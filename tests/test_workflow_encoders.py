@@ -139,6 +139,7 @@ def test_a_changed_test_text_changes_nothing_that_is_trained_on(built, tmp_path)
             teacher=built / "encoders/best/general/network",
             texts=[Text(**fields | {"corpus": out, "folds": built.parent / fields["folds"]})],
             windows=4,
+            eight_bits=False,
             seed=1,
             threads=1,
             lessons=out / "lessons.npz",

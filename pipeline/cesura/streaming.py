@@ -161,6 +161,8 @@ class Stream:
                 boundary=bool(is_boundary[place]),
                 boundary_source=TURN if heard.ends_turn else MODEL if is_boundary[place] else "",
                 boundary_probability=_cell(probabilities[place]),
+                text_probability=1.0 if heard.ends_turn else _cell(sigmoid(np.float64(heard.logit))),
+                is_settled=heard.ends_turn,
                 mark=str(marks[place]),
                 comma_probability=_cell(comma[place] * (1 - probabilities[place])),
                 question_probability=_cell(question[place] * probabilities[place]),

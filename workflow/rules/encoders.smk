@@ -86,6 +86,7 @@ rule write_lessons:
         settings={
             "texts": texts_of(GENERAL),
             "windows": DISTILLATION["schedule"]["steps"] * DISTILLATION["schedule"]["batch_windows"],
+            "eight_bits": config["encoders"][BEST]["eight_bits"],
             "seed": config["seed"] + len(RUNS),
         },
     script:
@@ -236,8 +237,17 @@ rule write_benchmarks:
     """Both models on every test."""
     input:
         sorted({str(Path(file).parent) for row in BENCHMARK_ROWS for file in row["files"]}),
+        networks=benchmarked_networks,
     output:
-        table="{root}/benchmarks.csv",
+        page=shown("{root}/benchmarks.html", "benchmarks", "benchmarks", "1. The table"),
+        table=shown("{root}/benchmarks.csv", "benchmarks", "benchmarks", "2. The table as CSV"),
+        curves=shown(
+            "{root}/encoders/learning_curves",
+            topic="benchmarks",
+            caption="encoder_curves",
+            label="3. Learning curves, {name}",
+            pictures="{name}.png",
+        ),
     log:
         "{root}/logs/write_benchmarks.log",
     benchmark:
@@ -247,9 +257,10 @@ rule write_benchmarks:
     conda:
         ENVIRONMENT
     params:
-        call="evaluation.benchmarks:write_benchmarks",
+        call="evaluation.benchmark_figures:report_benchmarks",
         settings={
             "rows": BENCHMARK_ROWS,
+            "title": TOPICS["benchmarks"],
             "threshold": config["encoders"]["threshold"],
             "seed": config["seed"],
         },

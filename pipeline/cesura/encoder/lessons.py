@@ -1,10 +1,12 @@
 """What a teacher says of noisy training text, for its student to learn from."""
 
+import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from cesura.encoder.examples import UNKNOWN, Examples, draw_examples
+from cesura.encoder.graph import read_graph, write_graph
 from cesura.encoder.texts import Text, training_sources
 from cesura.model.outputs import IMPORTANCE_CLASSES, sigmoid
 from cesura.model.session import GRAPH, VOCABULARY, Session
@@ -15,7 +17,14 @@ _LABEL_SHARE = 0.4
 
 
 def write_lessons(
-    *, teacher: Path, texts: list[Text], windows: int, seed: int, threads: int, lessons: Path
+    *,
+    teacher: Path,
+    texts: list[Text],
+    windows: int,
+    eight_bits: bool,
+    seed: int,
+    threads: int,
+    lessons: Path,
 ) -> None:
     """Where a text has a label, the target lies between it and the teacher's probability.
 
@@ -24,7 +33,9 @@ def write_lessons(
     vocabulary, random = Vocabulary(teacher / VOCABULARY), np.random.default_rng(seed)
     examples = draw_examples(training_sources(texts), vocabulary, windows=windows, random=random)
     labels = examples.targets[examples.ends_word]
-    taught = opinions(Session(teacher / GRAPH, threads), examples)
+    with tempfile.TemporaryDirectory(prefix="cesura-") as scratch:
+        write_graph(read_graph(teacher / GRAPH), Path(scratch, GRAPH), quantise=eight_bits)
+        taught = opinions(Session(Path(scratch, GRAPH), threads), examples)
     targets = np.where(labels == UNKNOWN, taught, _LABEL_SHARE * labels + (1 - _LABEL_SHARE) * taught)
     targets[:, (labels == UNKNOWN).all(axis=0)] = UNKNOWN
     np.savez(

@@ -1,4 +1,4 @@
-"""What the boundaries' errors mean to a clinical study: the bias of a measure, and the gain from reviewing."""
+"""What errors in boundaries mean to a study: the bias of a measure, and the gain from reviewing."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The three jobs of study.smk: `python -m cesura.study.steps STEP LOG ARGUMENTS...`."""
+"""The jobs of study.smk: `python -m cesura.study.steps STEP LOG ARGUMENTS...`."""
 
 import json
 import sys
@@ -40,11 +40,16 @@ def summarise(plan_file: str, outcome: str, *failures: str) -> None:
     Path(outcome).write_text("".join(f"{name}\n" for name in failed), encoding="utf-8")
 
 
+def conclude(*outcomes: str) -> None:
+    if failed := sum(len(Path(file).read_text(encoding="utf-8").splitlines()) for file in outcomes):
+        raise CesuraError(f"{failed} recording(s) failed. status.csv gives the causes.")
+
+
 def main(step: str, log: str, *arguments: str) -> None:
     """The log holds the reason alone if the whole study is refused. Libraries write to the standard error."""
     Path(log).write_text("")
     try:
-        {"check": check, "process": process, "summarise": summarise}[step](*arguments)
+        {"check": check, "process": process, "summarise": summarise, "conclude": conclude}[step](*arguments)
     except (CesuraError, OSError) as error:
         Path(log).write_text(str(error), encoding="utf-8")
         sys.exit(str(error))

@@ -5,7 +5,6 @@
 
 import re
 import sys
-from pathlib import Path
 
 from cesura.study.settings import as_argument
 
@@ -80,8 +79,9 @@ rule studies:
     log:
         "results/logs/studies.log",
     localrule: True
-    run:
-        failed = [name for file in input for name in Path(file).read_text(encoding="utf-8").splitlines()]
-        Path(log[0]).write_text("".join(f"{name} failed.\n" for name in failed), encoding="utf-8")
-        if failed:
-            sys.exit(1)
+    conda:
+        STUDY_ENVIRONMENT
+    params:
+        python=sys.executable,
+    shell:
+        "{params.python:q} -m cesura.study.steps conclude {log:q} {input:q}"
