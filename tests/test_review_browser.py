@@ -119,6 +119,7 @@ def test_the_report_plays_from_a_clicked_word_and_follows_the_speech(page, spoke
     assert shown_ends(page) == spoken.ends("01")
 
     place = next(place for place in range(55, 76) if words[place]["start"])
+    expect(page.locator("audio")).to_have_js_property("readyState", 4)
     record_playing(page)
     page.locator(".word").nth(place).click()
     start, _ = wait_for_silence(page)
@@ -244,7 +245,9 @@ def test_the_page_follows_an_editor_and_a_rerun(page, study):
 def test_two_people_score_unswayed_and_their_agreement_is_measured(page, study, capsys):
     study.run()
     with Review(study.out, "--rater", "Ana") as review:
-        page.goto(review.address)
+        (opener,) = (study.out / ".cesura").glob("*.html")
+        assert not opener.stat().st_mode & 0o077
+        page.goto(opener.as_uri())
         expect(page.locator("#plots")).to_contain_text("Words a sentence")
         expect(page.locator("#plots")).not_to_contain_text("importance")
         page.get_by_role("link", name="story").press("Enter")

@@ -38,6 +38,7 @@ function plotByGroup(dots, groups, width, label) {
   // Steps of the golden ratio spread the dots evenly, and the same way each time.
   const scattered = (dot, index) => rowOf.get(dot.group) + (((index * 0.618) % 1) - 0.5) * 0.55;
   const band = (half) => ({ y1: ({ row }) => row - half, y2: ({ row }) => row + half });
+  const isLarge = dots.some((dot) => dot.value >= 2000);
   const isCrowded = dots.length > 100;
   return Plot.plot({
     width,
@@ -47,7 +48,7 @@ function plotByGroup(dots, groups, width, label) {
     ariaLabel: label,
     ariaDescription: rows.map((r) => `${groups[r.row]}: median ${formatNumber(r.median)}`).join("; "),
     style: { fontSize: "12px" },
-    x: { grid: true, nice: true, ticks: 4, label: null },
+    x: { grid: true, nice: true, ticks: 4, label: null, tickFormat: isLarge ? "~s" : undefined },
     y: { domain: [groups.length - 0.5, -0.5], axis: null },
     marks: [
       Plot.text(rows, {

@@ -1,4 +1,4 @@
-const MARGINS = { marginLeft: 84, marginRight: 8 };
+const MARGINS = { marginLeft: 84, marginRight: 20 };
 const ZOOM_SECONDS = [2, 4, 8, 16, 32];
 const INTENSITY_RANGE_DB = 50;
 const LONGEST_F0_LINK_SECONDS = 0.25;
