@@ -1,8 +1,7 @@
 """Real MFA and Kaldi, trained on the sample and tried on new speech whose word times espeak reports."""
 
 import zipfile
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,52 +10,17 @@ import soundfile
 import soxr
 import textgrid
 
-from cesura.alignment.align import align_corpus
 from cesura.alignment.check import check_recordings
-from cesura.alignment.dictionary import read_dictionary, save_dictionary, write_dictionary
+from cesura.alignment.dictionary import read_dictionary, save_dictionary
 from cesura.alignment.mfa import train_with_mfa
-from cesura.alignment.train import train_aligner
-from cesura.corpora.folder import prepare_folder
+from cesura.alignment.network_training import train_bundled_aligner
 from cesura.corpus import read_corpus, write_corpus
 from cesura.errors import CesuraError
-from cesura.espeak import synthesize
 from cesura.files import read_table
+from cesura.hearing import hear
 from cesura.prosody.measure import measure_prosody
-from cesura.transcript import Transcript, Word
-
-SAMPLE = Path(__file__).parents[1] / "sample" / "en"
-RATE = 16000
-PAUSE_SECONDS = 0.5
-STORY = [
-    "the boy took the basket to the market",
-    "a woman was washing a red shirt in the garden",
-    "then the goat ran down the road with a carrot",
-    "nobody could catch the goat",
-    "so she left the gate open and came in",
-    "the shirt had a big hole",
-]
-ASIDE = "please tell me seven things about your summer holiday"
-
-
-def speak(sentences, path, voice="en-us+m1"):
-    """A transcript that holds the true times, with a pause around each sentence."""
-    pause = np.zeros(int(PAUSE_SECONDS * RATE))
-    pieces, words = [pause], []
-    for sentence in sentences:
-        offset = sum(map(len, pieces)) / RATE
-        speech = synthesize(sentence, voice=voice)
-        times = zip(sentence.split(), speech.word_times, strict=True)
-        words += [Word(text, start=offset + start, end=offset + end) for text, (start, end) in times]
-        samples = soxr.resample(speech.audio.samples, speech.audio.rate, RATE)
-        pieces += [samples[: round(speech.word_times[-1][1] * RATE)], pause]
-    samples = 0.7 * np.concatenate(pieces)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    soundfile.write(path, samples + np.random.default_rng(0).normal(scale=3e-4, size=len(samples)), RATE)
-    return Transcript(path.stem, "en", tuple(words), path.stem, audio=path)
-
-
-def unspoken(text):
-    return tuple(map(Word, text.split()))
+from cesura.transcript import Word
+from spoken import ASIDE, PAUSE_SECONDS, RATE, STORY, Aligner, speak, table, trained_on_sample, unspoken
 
 
 def as_if_typed_otherwise(transcript):
@@ -71,29 +35,6 @@ def as_if_typed_otherwise(transcript):
         for n, word in enumerate(transcript.words)
     )
     return replace(transcript, words=words)
-
-
-@dataclass
-class Aligner:
-    corpus: Path
-    dictionary: Path
-    model: Path
-
-    def train(self, folder, max_minutes=10, threads=1):
-        train_aligner(**vars(self), seed=1, max_minutes=max_minutes, threads=threads, cache=folder / "cache")
-        return self
-
-    def align(self, transcripts, folder, threads=1):
-        corpus, dictionary, alignment = folder / "corpus", folder / "words.dict", folder / "alignment"
-        write_corpus(transcripts, corpus)
-        write_dictionary(corpus=corpus, base=self.dictionary, dictionary=dictionary)
-        paths = {"corpus": corpus, "dictionary": dictionary, "model": self.model, "alignment": alignment}
-        align_corpus(**paths, threads=threads, cache=folder / "cache")
-        return table(folder, "words")
-
-
-def table(folder, name):
-    return read_table(folder / "alignment" / f"{name}.csv", text=["recording"])
 
 
 def errors_in_seconds(found, transcript):
@@ -118,10 +59,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def aligner(tmp_path_factory, home):
-    folder = tmp_path_factory.mktemp("it's {a} modèle")
-    prepare_folder(folder=SAMPLE, language="en", groups={}, corpus=folder / "corpus")
-    write_dictionary(corpus=folder / "corpus", base=None, dictionary=folder / "words.dict")
-    return Aligner(folder / "corpus", folder / "words.dict", folder / "model.zip").train(folder)
+    return trained_on_sample(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(scope="module")
@@ -257,6 +195,22 @@ def test_a_users_speaker_adapted_model_and_dictionary_are_used(aligner, story, t
     found = Aligner(aligner.corpus, tmp_path / "own.dict", model).align([story], tmp_path)
     assert found["start"].notna().mean() > 0.9
     assert np.nanmedian(errors_in_seconds(found, story)) < 0.025
+
+
+def test_a_network_that_is_trained_on_mfas_alignment_times_new_speech(aligner, story, tmp_path):
+    aligner.align(read_corpus(aligner.corpus), tmp_path)
+    train_bundled_aligner(
+        corpora=[aligner.corpus],
+        alignments=[tmp_path / "alignment"],
+        dictionaries=[aligner.dictionary],
+        aligner=tmp_path / "network",
+        rounds=12,
+        seed=1,
+    )
+    words = hear(story, tmp_path / "network").transcript.words
+    found = pd.DataFrame([(word.start, word.end) for word in words], columns=["start", "end"], dtype=float)
+    assert found["start"].notna().mean() > 0.9
+    assert np.nanmedian(errors_in_seconds(found, story)) < 0.03
 
 
 @pytest.fixture

@@ -103,3 +103,26 @@ rule score_alignment:
         call="alignment.score:score_alignment",
     script:
         STEP
+
+
+rule train_bundled_aligner:
+    """The aligner that ships. Copy its files to pipeline/cesura/alignment/bundled/."""
+    input:
+        corpora=expand("{{root}}/corpora/{name}/text", name=["librispeech", "constitution"]),
+        alignments=expand("{{root}}/corpora/{name}/alignment", name=["librispeech", "constitution"]),
+        dictionaries=expand("{{root}}/dictionaries/{language}.dict", language=["en", "pt"]),
+    output:
+        aligner=directory("{root}/bundled_aligner"),
+    log:
+        "{root}/logs/train_bundled_aligner/all.log",
+    benchmark:
+        "{root}/logs/train_bundled_aligner/all.tsv"
+    wildcard_constraints:
+        root=PAPERS,
+    conda:
+        ENVIRONMENT
+    params:
+        call="alignment.network_training:train_bundled_aligner",
+        settings={"rounds": 40, "seed": config["seed"]},
+    script:
+        STEP

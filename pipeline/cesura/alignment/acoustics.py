@@ -32,6 +32,10 @@ class Placement:
 
 class Acoustics(Protocol):
     phones: set[str]
+    haste_cost: float
+    """What a phone costs that is too short to have a middle state."""
+    handicaps: tuple[float, ...]
+    """What a frame of unknown speech costs the search. Each is tried if the one before finds too little."""
 
     def listen(self, waveform: np.ndarray, sounding: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """One row a frame of each: the features that `place` takes, and the `relative_scores`."""

@@ -28,26 +28,25 @@ def align_channels(
     lexicon = aligner.pronounce(sorted(set(filter(None, forms))))
     live = {channel: own for channel, own in audio.items() if not own.is_silent}
     levels = {channel: _levels(own) for channel, own in live.items() if channel is not None}
-
-    words, unexplained = {}, []
-    for channel, own in live.items():
+    first = next(iter(live.values()))
+    explained, unexplained = np.zeros((2, len(first.samples) // sound.FRAME_SAMPLES), bool)
+    words = {}
+    # The mean of the channels holds every voice, so it comes last.
+    for channel in sorted(live, key=lambda channel: channel is None):
         positions = [n for n, source in enumerate(sources) if source == channel and forms[n]]
         found = align_recording(
             aligner.acoustics,
-            sound.to_waveform(own.samples),
+            sound.to_waveform(live[channel].samples),
             [lexicon[forms[position]] for position in positions],
-            None if channel is None else _leaking(channel, levels),
+            explained if channel is None else _leaking(channel, levels),
         )
-        words |= {positions[index]: word for index, word in found.words.items()}
-        unexplained += found.untranscribed
-
-    speech = np.zeros(len(own.samples) // sound.FRAME_SAMPLES, bool)
-    for start, end in unexplained:
-        speech[sound.frames_of(start, end)] = True
+        for index, word in found.words.items():
+            words[positions[index]] = word
+            explained[sound.frames_of(word.edges[0], word.edges[-1])] = True
+        for start, end in found.untranscribed:
+            unexplained[sound.frames_of(start, end)] = True
     # What is left over on one channel may be the words of another.
-    for word in words.values():
-        speech[sound.frames_of(word.edges[0], word.edges[-1])] = False
-    return Alignment(own.seconds, dict(sorted(words.items())), spans_of_speech(speech))
+    return Alignment(first.seconds, dict(sorted(words.items())), spans_of_speech(unexplained & ~explained))
 
 
 def _levels(audio: Audio) -> np.ndarray:

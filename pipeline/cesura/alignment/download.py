@@ -51,7 +51,9 @@ def download_aligner(language: str, mirror: str) -> Path:
     """The new aligner's folder. What was installed before stays, unless the new one is whole and loads."""
     release, folder = RELEASES[language], download_folder(language)
     with replacing(folder) as draft, tempfile.TemporaryDirectory(dir=draft.parent) as downloads:
-        model, dictionary = (_fetch(f"{mirror.rstrip('/')}/{path}", Path(downloads)) for path in release.paths)
+        model, dictionary = (
+            _fetch(f"{mirror.rstrip('/')}/{path}", Path(downloads)) for path in release.paths
+        )
         try:
             _assemble(model, dictionary, language, draft)
         except CesuraError as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from cesura.alignment.acoustics import Acoustics
+from cesura.alignment.casual_forms import casual_forms
 from cesura.alignment.dictionary import Lexicon, pronounce, read_dictionary
 from cesura.alignment.folder import (
     BUNDLED,
@@ -18,7 +19,7 @@ from cesura.alignment.folder import (
     require_kaldi,
 )
 from cesura.alignment.network import NetworkAcoustics
-from cesura.alignment.phone_mapping import PhoneMapping
+from cesura.alignment.phone_mapping import PhoneMapping, Phones
 from cesura.errors import CesuraError
 
 
@@ -30,7 +31,11 @@ class Aligner:
     mapping: PhoneMapping
 
     def pronounce(self, forms: Sequence[str]) -> Lexicon:
-        return pronounce(forms, self.language, self.known, lambda: self.mapping)
+        lexicon = pronounce(forms, self.language, self.known, lambda: self.mapping)
+        return {form: list(dict.fromkeys([*ways, *self._casual(form)])) for form, ways in lexicon.items()}
+
+    def _casual(self, form: str) -> list[Phones]:
+        return [way for way in casual_forms(form, self.language) if self.acoustics.phones.issuperset(way)]
 
 
 def load_aligner(folder: Path, language: str) -> Aligner:

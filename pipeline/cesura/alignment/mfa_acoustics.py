@@ -13,6 +13,10 @@ from cesura.alignment.phone_scores import PhoneScores
 
 
 class MfaAcoustics:
+    haste_cost = np.inf
+    # The worse a model fits a voice, the larger the handicap must be.
+    handicaps: tuple[float, ...] = (4.0, 5.5, 7.0)
+
     def __init__(self, folder: Path) -> None:
         self._model = Model(folder)
         self._scores = PhoneScores(self._model)

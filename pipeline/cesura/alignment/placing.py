@@ -8,14 +8,25 @@ import numpy as np
 from cesura.alignment.acoustics import STATES_A_PHONE, Placement
 from cesura.alignment.viterbi import PAUSE, Chain, flatten
 
-# Without it, the closure of a stop would pass for a pause.
-_COST_OF_A_PAUSE = 8.0
+# Without a cost, the closure of a stop would pass for a pause, and a slurred phone for other speech.
+_COST_OF_A_PAUSE, _COST_OF_OTHER_SPEECH = 8.0, 25.0
+_OTHER_SPEECH_SCORE = -3.0
+
+_NO_GAP = -1
 
 
-def place_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Placement] | None:
-    """One pronunciation of each word, with or without a pause in each gap; None if they do not fit in."""
+def place_words(
+    words: Sequence[Sequence[Chain]], scores: np.ndarray, haste_cost: float
+) -> list[Placement] | None:
+    """One pronunciation of each word; None if they do not fit in.
+
+    A gap may hold a pause, or other speech such as a repeated word that was typed once.
+    """
     columns, firsts, owners = flatten(words)
-    chains, entries, ends = _best_path(scores.astype(np.float32), columns, firsts, owners, _COST_OF_A_PAUSE)
+    gap_scores = np.column_stack([scores[:, PAUSE], np.maximum(scores[:, PAUSE], _OTHER_SPEECH_SCORE)])
+    gap_costs = np.tile([_COST_OF_A_PAUSE, _COST_OF_OTHER_SPEECH], (len(words) + 1, 1))
+    gap_costs[[0, -1]] -= _COST_OF_A_PAUSE
+    chains, entries, ends = _best_path(scores, columns, firsts, owners, haste_cost, gap_scores, gap_costs)
     if (chains < 0).any():
         return None
     choices = chains - np.searchsorted(owners, np.arange(len(words)))
@@ -27,50 +38,66 @@ def place_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Pl
 
 @numba.njit(cache=True)
 def _best_path(
-    scores: np.ndarray, columns: np.ndarray, firsts: np.ndarray, owners: np.ndarray, pause_cost: float
+    scores: np.ndarray,
+    columns: np.ndarray,
+    firsts: np.ndarray,
+    owners: np.ndarray,
+    haste_cost: float,
+    gap_scores: np.ndarray,
+    gap_costs: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's chain or -1, the frame at which each of their states begins, and each word's end."""
-    frames, gaps = len(scores), owners[-1] + 2
-    inside = np.full(len(columns), -np.inf)
-    ended, paused = np.full((2, gaps), -np.inf)
-    ended[0] = paused[0] = 0
-    is_entered = np.zeros((frames, len(columns)), np.bool_)
-    ending_chain = np.full((frames + 1, gaps), -1, np.int32)
-    after_pause, pause_goes_on = np.zeros((2, frames + 1, gaps), np.bool_)
-    for frame in range(frames):
-        ready = np.maximum(ended, paused)
+    """Each word's chain or -1, the frame at which each of their states begins, and each word's end.
+
+    Gap g lies before word g. Each kind of gap has a column in `gap_scores` and in `gap_costs`.
+    """
+    frames, (gaps, kinds) = len(scores), gap_costs.shape
+    inside, in_gap = np.full(len(columns), -np.inf), np.full((gaps, kinds), -np.inf)
+    ended, ready = np.full(gaps, -np.inf), np.full(gaps, -np.inf)
+    ended[0] = 0
+    steps = np.zeros((frames, len(columns)), np.int8)
+    ending_chain, gap_kind = np.full((2, frames + 1, gaps), _NO_GAP, np.int32)
+    gap_goes_on = np.zeros((frames, gaps, kinds), np.bool_)
+    for frame in range(frames + 1):
         for gap in range(gaps):
-            after_pause[frame, gap] = paused[gap] > ended[gap]
-            begun = ended[gap] - pause_cost * (gap < gaps - 1)
-            pause_goes_on[frame, gap] = paused[gap] > begun
-            paused[gap] = max(paused[gap], begun) + scores[frame, PAUSE]
-        ended[:] = -np.inf
+            ready[gap] = ended[gap]
+            for kind in range(kinds):
+                own, begun = in_gap[gap, kind], ended[gap] - gap_costs[gap, kind]
+                if own > ready[gap]:
+                    ready[gap], gap_kind[frame, gap] = own, kind
+                if frame < frames:
+                    gap_goes_on[frame, gap, kind] = own > begun
+                    in_gap[gap, kind] = max(own, begun) + gap_scores[frame, kind]
+            ended[gap] = -np.inf
+        if frame == frames:
+            break
         for chain, word in enumerate(owners):
-            before = ready[word]
-            for state in range(firsts[chain], firsts[chain + 1]):
-                own = inside[state]
-                is_entered[frame, state] = before > own
-                inside[state] = max(own, before) + scores[frame, columns[state]]
-                before = own
-            if inside[firsts[chain + 1] - 1] > ended[word + 1]:
-                ended[word + 1], ending_chain[frame + 1, word + 1] = inside[firsts[chain + 1] - 1], chain
+            first, last = firsts[chain], firsts[chain + 1] - 1
+            for state in range(last, first - 1, -1):
+                best, before = inside[state], inside[state - 1] if state > first else ready[word]
+                if before > best:
+                    best, steps[frame, state] = before, 1
+                if state % STATES_A_PHONE == 2 and inside[state - 2] - haste_cost > best:
+                    best, steps[frame, state] = inside[state - 2] - haste_cost, 2
+                inside[state] = best + scores[frame, columns[state]]
+            if inside[last] > ended[word + 1]:
+                ended[word + 1], ending_chain[frame + 1, word + 1] = inside[last], chain
 
     chains, ends = np.full((2, gaps - 1), -1)
     entries = np.zeros(len(columns), np.int64)
     frame = frames
-    after_pause[frames, gaps - 1] = paused[-1] > ended[-1]
     for gap in range(gaps - 1, 0, -1):
-        in_pause = after_pause[frame, gap]
-        while in_pause:
+        kind = gap_kind[frame, gap]
+        goes_on = kind != _NO_GAP
+        while goes_on:
             frame -= 1
-            in_pause = pause_goes_on[frame, gap]
+            goes_on = gap_goes_on[frame, gap, kind]
         chain = ending_chain[frame, gap]
         if chain < 0:
             break
         chains[gap - 1], ends[gap - 1] = chain, frame
-        for state in range(firsts[chain + 1] - 1, firsts[chain] - 1, -1):
+        state = firsts[chain + 1] - 1
+        while state >= firsts[chain]:
             frame -= 1
-            while not is_entered[frame, state]:
-                frame -= 1
             entries[state] = frame
+            state -= steps[frame, state]
     return chains, entries, ends

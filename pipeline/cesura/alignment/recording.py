@@ -15,6 +15,7 @@ from cesura.alignment.viterbi import PAUSE
 _PAUSE_TO_CUT_AT_FRAMES = 20
 _USUAL_STRETCH_FRAMES, _LONGEST_STRETCH_FRAMES = 500, 4000
 _NOT_A_PAUSE_SCORE = -6.0
+_FILLER_SCORE, _LONGEST_FILLER_FRAMES = -4.5, 100
 _SHORTEST_UNTRANSCRIBED_FRAMES = 20
 _SHORTEST_BREAK_IN_UNTRANSCRIBED_FRAMES = 50
 
@@ -56,14 +57,17 @@ def align_recording(
     features, scores = acoustics.listen(waveform, sounding)
     if leaking is not None:
         scores[leaking, PAUSE] = 0
-    matches = find_words([[acoustics.chain(phones) for phones in word] for word in words], scores)
-    untranscribed = _untranscribed(matches, sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE))
+    best_columns = scores.argmax(axis=1)
+    speech = sounding & (scores[:, PAUSE] < _NOT_A_PAUSE_SCORE)
+    chains = [[acoustics.chain(phones) for phones in word] for word in words]
+    matches = find_words(
+        chains, _allowing_fillers(scores, sounding), acoustics.handicaps, acoustics.haste_cost
+    )
 
-    cuts = _stretches(matches, untranscribed)
+    cuts = _stretches(matches, _untranscribed([(match.start, match.end) for match in matches], speech))
     stretches = [
         Stretch(features[start:end], [words[p] for p in positions]) for positions, start, end in cuts
     ]
-    best_columns = scores.argmax(axis=1)
     aligned = {}
     for (positions, start, _), placements in zip(cuts, acoustics.place(stretches), strict=True):
         for position, placed in zip(positions, placements or [], strict=False):
@@ -73,7 +77,21 @@ def align_recording(
                 for phone, (first, after) in zip(phones, pairwise(edges), strict=True)
             )
             aligned[position] = AlignedWord(phones, _seconds(edges), agreeing / sound.FRAMES_A_SECOND)
+    # The little that fits, of a transcript that mostly does not, fits by chance.
+    if 2 * len(aligned) <= len(matches):
+        aligned = {}
+    frames = [sound.frames_of(word.edges[0], word.edges[-1]) for word in aligned.values()]
+    untranscribed = _untranscribed([(own.start, own.stop) for own in frames], speech)
     return Alignment(len(waveform) / sound.RATE, aligned, spans_of_speech(untranscribed))
+
+
+def _allowing_fillers(scores: np.ndarray, sounding: np.ndarray) -> np.ndarray:
+    """A filler or a cough between two pauses must be cheap to pass over, or it would attract a short word."""
+    scores = scores.copy()
+    for start, end in sound.runs(sounding):
+        if end - start <= _LONGEST_FILLER_FRAMES:
+            scores[start:end, PAUSE] = np.maximum(scores[start:end, PAUSE], _FILLER_SCORE)
+    return scores
 
 
 def spans_of_speech(speech: np.ndarray) -> list[tuple[float, float]]:
@@ -84,12 +102,10 @@ def spans_of_speech(speech: np.ndarray) -> list[tuple[float, float]]:
     return [(start / sound.FRAMES_A_SECOND, end / sound.FRAMES_A_SECOND) for start, end in runs]
 
 
-def _untranscribed(matches: Sequence[Match], speech: np.ndarray) -> np.ndarray:
-    """For each frame, whether it is speech that no word accounts for."""
+def _untranscribed(words: Sequence[tuple[int, int]], speech: np.ndarray) -> np.ndarray:
+    """For each frame, whether it is speech that lies outside the words' frames."""
     untranscribed = np.zeros_like(speech)
-    for start, end in zip(
-        [0, *(m.end for m in matches)], [*(m.start for m in matches), len(speech)], strict=True
-    ):
+    for (_, start), (end, _) in pairwise([(0, 0), *words, (len(speech), len(speech))]):
         if speech[start:end].sum() >= _SHORTEST_UNTRANSCRIBED_FRAMES:
             joined = sound.smooth(speech[start:end], 3, _SHORTEST_BREAK_IN_UNTRANSCRIBED_FRAMES)
             for first, after in sound.runs(joined):

@@ -13,9 +13,6 @@ _TRUSTED_FRAMES = 2000  # The end of a window has not yet heard what follows.
 _WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST = 160, 2000
 _LOST_FRAMES = 1000
 
-# Unknown speech may take the best state in each frame, so it is handicapped against real words.
-# The worse a model fits a voice, the larger the handicap must be.
-_HANDICAPS = (4.0, 5.5, 7.0)
 _WORST_SCORE = -10.0
 _FEWEST_WORDS_A_BREAK = 30
 
@@ -36,14 +33,17 @@ class Match:
     """How much better than unknown speech it fits."""
 
 
-def find_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Match]:
+def find_words(
+    words: Sequence[Sequence[Chain]], scores: np.ndarray, handicaps: Sequence[float], haste_cost: float
+) -> list[Match]:
     """The words that are said; none if the transcript is not this recording's.
 
-    `scores` holds, by frame and state, the log-likelihood less that of the frame's best state.
+    `scores` holds, by frame and state, the log-likelihood less that of the frame's best state. Unknown speech
+    may take the best state in each frame, so it is handicapped against real words.
     """
     attempts = []
-    for handicap in _HANDICAPS:
-        matches = _search(words, scores, handicap)
+    for handicap in handicaps:
+        matches = _search(words, scores, handicap, haste_cost)
         attempts.append(found := _convincing(matches, len(words)))
         # A transcript departs from the speech here and there; a poor fit breaks it everywhere.
         if found and _count_breaks(matches, len(words)) * _FEWEST_WORDS_A_BREAK <= len(found):
@@ -52,7 +52,7 @@ def find_words(words: Sequence[Sequence[Chain]], scores: np.ndarray) -> list[Mat
     if best is attempts[0]:
         return best
     # So lenient a search also finds some wrong words. The same words in reverse order show how many.
-    by_chance = _evidence(_search(words[::-1], scores, handicap))
+    by_chance = _evidence(_search(words[::-1], scores, handicap, haste_cost))
     is_real = _evidence(matches) > _TIMES_CHANCE * max(by_chance, COST_OF_GETTING_LOST)
     return best if is_real else attempts[0]
 
@@ -73,7 +73,9 @@ def _evidence(matches: Sequence[Match]) -> float:
     return sum(match.score - COST_OF_GETTING_LOST * (not match.follows_on) for match in matches)
 
 
-def _search(words: Sequence[Sequence[Chain]], scores: np.ndarray, handicap: float) -> list[Match]:
+def _search(
+    words: Sequence[Sequence[Chain]], scores: np.ndarray, handicap: float, haste_cost: float
+) -> list[Match]:
     """Window by window, so that memory does not grow with the recording."""
     frames = len(scores)
     found: list[Match] = []
@@ -84,7 +86,7 @@ def _search(words: Sequence[Sequence[Chain]], scores: np.ndarray, handicap: floa
         window = np.maximum(window - np.maximum(window[:, [PAUSE]], -handicap), _WORST_SCORE)
         for ahead in (_WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST):
             chains = flatten(words[position : position + ahead])
-            rows, lost_frames = best_path(window, *chains, lost, end == frames)
+            rows, lost_frames = best_path(window, *chains, haste_cost, lost, end == frames)
             if lost_frames < min(_LOST_FRAMES, len(window) // 3) or position + ahead >= len(words):
                 break
         matches = [Match(position + w, start + a, start + b, bool(on), s) for w, a, b, on, s in rows.tolist()]

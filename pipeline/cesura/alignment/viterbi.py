@@ -8,6 +8,8 @@ from collections.abc import Sequence
 import numba
 import numpy as np
 
+from cesura.alignment.acoustics import STATES_A_PHONE
+
 PAUSE = 0
 """The column of the scores that is silence."""
 
@@ -35,13 +37,14 @@ def best_path(
     columns: np.ndarray,
     firsts: np.ndarray,
     owners: np.ndarray,
+    haste_cost: float,
     starts_lost: bool,
     is_last: bool,
 ) -> tuple[np.ndarray, int]:
     """The best path's words, as rows of search.Match's fields, and how many frames it is lost for.
 
     Gap g lies before word g. A path is in a gap in one of three ways: it has just ended the word before,
-    it is in a pause, or it is lost, which scores 0 a frame.
+    it is in a pause, or it is lost, which scores 0 a frame. For `haste_cost`, a phone skips its middle state.
     """
     frames, gaps = len(scores), owners[-1] + 2
     inside, entered = np.full(len(columns), -np.inf), np.zeros(len(columns), np.int16)
@@ -78,8 +81,12 @@ def best_path(
         row = scores[frame]
         for chain, word in enumerate(owners):
             before, before_entered = ready[word], np.int16(frame)
+            hasty, hasty_entered = -np.inf, before_entered
             for state in range(firsts[chain], firsts[chain + 1]):
                 own, own_entered = inside[state], entered[state]
+                if state % STATES_A_PHONE == 2 and hasty > before:
+                    before, before_entered = hasty, hasty_entered
+                hasty, hasty_entered = before - haste_cost, before_entered
                 inside[state] = max(own, before) + row[columns[state]]
                 entered[state] = before_entered if before > own else own_entered
                 before, before_entered = own, own_entered
