@@ -72,12 +72,14 @@ rule summarise_study:
         "{params.python:q} -m cesura.study.steps summarise {log:q} {input.plan:q} {output.failed:q} {input.failures:q}"
 
 
-rule studies:
-    """Every study. It fails if a recording did."""
+rule conclude_studies:
+    """Fails if a recording did, once every study has its tables."""
     input:
         expand(rules.summarise_study.output.failed, own_study=OWN_STUDIES),
+    output:
+        temp(touch("results/studies/concluded")),
     log:
-        "results/logs/studies.log",
+        "results/logs/conclude_studies.log",
     localrule: True
     conda:
         STUDY_ENVIRONMENT
@@ -85,3 +87,8 @@ rule studies:
         python=sys.executable,
     shell:
         "{params.python:q} -m cesura.study.steps conclude {log:q} {input:q}"
+
+
+rule studies:
+    input:
+        rules.conclude_studies.output,

@@ -22,42 +22,15 @@ from cesura.study.settings import Settings
 from cesura.study.shelf import Shelf
 from cesura.study.speakers import PARTICIPANT
 
-_STATUS_COLUMNS = [
-    *[
-        "id",
-        "status",
-        "message",
-        "group",
-        "language",
-        "text",
-        "recogniser",
-        "features",
-        "boundaries",
-        "aligner",
-    ],
-    *[
-        "words",
-        "timed_share",
-        "alignment_fit",
-        "untranscribed_seconds",
-        "audio_seconds",
-        "transcript",
-        "audio",
-    ],
-]
 _MODES = ["language", "text", "features", "boundaries"]
+_STATUS_COLUMNS = [
+    *["id", "status", "message", "group", *_MODES, "recogniser", "aligner", "words", "timed_share"],
+    *["alignment_fit", "untranscribed_seconds", "audio_seconds", "transcript", "audio"],
+]
 _NAMING_COLUMNS = ["id", "speaker", "role", "participant", "group"]
 _PACKAGES = [
-    *[
-        "cesura",
-        "snakemake",
-        "onnxruntime",
-        "numpy",
-        "Montreal_Forced_Aligner",
-        "kalpy-kaldi",
-        "praat-parselmouth",
-    ],
-    *["espeakng-loader", "spacy", *(language.spacy_model for language in LANGUAGES.values())],
+    *["cesura", "snakemake", "onnxruntime", "numpy", "kalpy-kaldi", "praat-parselmouth", "espeakng-loader"],
+    *["spacy", *(language.spacy_model for language in LANGUAGES.values())],
 ]
 
 
