@@ -9,6 +9,8 @@ import argparse
 import json
 import os
 import re
+import resource
+import tempfile
 import time
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -16,7 +18,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import soundfile
 
+from cesura.alignment.sound import RATE
+from cesura.audio import read_audio
 from cesura.corpora.prepare import RECIPES
 from cesura.corpora.sources import DEFAULT_MIRROR, fetch_files
 from cesura.evaluation.bootstrap import interval
@@ -90,16 +95,32 @@ def score_timit() -> str:
     )
 
 
+def score_joined() -> str:
+    transcripts = read_recipe("osce")
+    with tempfile.TemporaryDirectory(prefix="cesura-") as folder:
+        audio = Path(folder, "joined.wav")
+        with soundfile.SoundFile(audio, "w", RATE, 1) as file:
+            for part in filter(None, (transcript.audio for transcript in transcripts)):
+                file.write(read_audio(part, rate=RATE).samples)
+        words = tuple(word for transcript in transcripts for word in transcript.words)
+        row = score_long(Transcript("joined", "en", words, audio=audio), None)
+    return f"{row}, peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reference", type=Path)
-    reference = parser.parse_args().reference
+    parser.add_argument("--joined", action="store_true", help="instead, hear the interviews as one recording")
+    given = parser.parse_args()
+    if given.joined:
+        print(score_joined())
+        return
     for language in ("pt", "en"):
         print(f"{language}: {describe_aligner(default_aligner(language))}")
-    osce = pd.DataFrame([score_long(transcript, reference) for transcript in read_recipe("osce")])
+    osce = pd.DataFrame([score_long(transcript, given.reference) for transcript in read_recipe("osce")])
     table = pd.concat([osce, pd.DataFrame([score_long(read_dom_casmurro(), None)])])
     print(table.round(3).to_string(index=False, na_rep=""))
-    if reference:
+    if given.reference:
         share = np.average(osce["within_200_ms"], weights=osce["matched"])
         print(f"OSCE: {share:.1%} of {osce['matched'].sum()} matched words start within 200 ms")
     print(score_timit())

@@ -144,6 +144,15 @@ def test_untranscribed_speech_is_flagged_and_is_not_a_pause(bundled, tmp_path, p
     assert heard.transcript.words[first - 1].pause_after is None
 
 
+def test_minutes_of_untranscribed_talk_do_not_derail_the_rest(bundled, tmp_path):
+    talk = [ASIDE, *QUESTIONS, *(" ".join(sentence.split()[::-1]) for sentence in STORY)] * 6
+    said = speak([*STORY[:2], *talk, *STORY[2:]], tmp_path / "a.wav")
+    typed = replace(said, words=(*said.words[:18], *said.words[18 + len(" ".join(talk).split()) :]))
+    heard = hear(typed, bundled)
+    assert_timed_as_spoken(heard, typed)
+    assert heard.untranscribed[-1][1] - heard.untranscribed[0][0] > 120
+
+
 def test_a_gap_that_the_transcript_says_holds_laughter_is_no_pause(bundled, story):
     words = (*story.words[:7], replace(story.words[7], precedes_sound=True), *story.words[8:])
     assert hear(replace(story, words=words), bundled).transcript.words[7].pause_after is None

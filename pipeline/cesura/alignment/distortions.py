@@ -19,7 +19,8 @@ class Distorter:
         bins = random.exponential(size=(_NOISE_FRAMES, len(filters))).astype(np.float32)
         self._hiss = bins @ (filters / filters.sum(axis=0))
         voices = np.concatenate([power @ filters / power.mean() for power in speech])
-        self._babble = sum(np.roll(voices, random.integers(len(voices)), axis=0) for _ in range(_BABBLERS))
+        babblers = [np.roll(voices, random.integers(len(voices)), axis=0) for _ in range(_BABBLERS)]
+        self._babble = np.sum(babblers, axis=0)
 
     def distort(self, power: np.ndarray, is_speech: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mel bands of each new frame, and the original frame that it stands for."""

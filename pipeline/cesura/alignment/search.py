@@ -16,6 +16,9 @@ _LOST_FRAMES = 1000
 _WORST_SCORE = -10.0
 _FEWEST_WORDS_A_BREAK = 30
 
+_CHANCE_SCORE = -2.4  # What the luckiest wrong words get in a frame.
+# One drawn-out word can fit very well by chance, so it takes four or more to be sure.
+_SURE_SURPLUS, _MOST_SURPLUS_A_WORD = 150.0, 40.0
 _CHANCE_RUN_WORDS = 3
 _CONVINCING_SHARE = 0.5
 _CONVINCING_RUN_WORDS = 25
@@ -79,28 +82,62 @@ def _search(
     """Window by window, so that memory does not grow with the recording."""
     frames = len(scores)
     found: list[Match] = []
-    start, position, lost = 0, 0, False
-    while start < frames and position < len(words):
+    start, lost, sure = 0, False, 0
+
+    def look(first: int, ahead: int, from_lost: bool) -> tuple[list[Match], int]:
+        if first == len(words):
+            return [], 0
+        chains = flatten(words[first : first + ahead])
+        rows, lost_frames = best_path(window, *chains, haste_cost, from_lost, end == frames)
+        return [
+            Match(first + w, start + a, start + b, bool(on), s) for w, a, b, on, s in rows.tolist()
+        ], lost_frames
+
+    while start < frames and _next_position(found[:sure]) < len(words):
         end = min(frames, start + _WINDOW_FRAMES)
         window = scores[start:end].astype(np.float32)
         window = np.maximum(window - np.maximum(window[:, [PAUSE]], -handicap), _WORST_SCORE)
+        position = _next_position(found)
         for ahead in (_WORDS_AHEAD, _WORDS_AHEAD_WHEN_LOST):
-            chains = flatten(words[position : position + ahead])
-            rows, lost_frames = best_path(window, *chains, haste_cost, lost, end == frames)
+            matches, lost_frames = look(position, ahead, lost)
             if lost_frames < min(_LOST_FRAMES, len(window) // 3) or position + ahead >= len(words):
                 break
-        matches = [Match(position + w, start + a, start + b, bool(on), s) for w, a, b, on, s in rows.tolist()]
+        if not _sure_part(matches, handicap).stop:
+            # Long untranscribed speech draws the search on by chance, so it goes back to where it was sure.
+            again, _ = look(_next_position(found[:sure]), _WORDS_AHEAD_WHEN_LOST, True)
+            if (part := _sure_part(again, handicap)).stop:
+                position, matches = again[part.start].position, again[part.start :]
+                found = [match for match in found if match.position < position]
         if end == frames:
             return found + matches
-        # The search never goes back, so it must not move on to a word that fitted by chance.
-        runs = _without_chance_runs(matches, position, matches[-1].position + 1) if matches else []
+        runs = _without_chance_runs(matches, position, _next_position(matches))
         if trusted := [match for run in runs for match in run if match.end <= start + _TRUSTED_FRAMES]:
-            found += matches[: matches.index(trusted[-1]) + 1]
-            start, position, lost = trusted[-1].end, trusted[-1].position + 1, False
+            kept = matches[: matches.index(trusted[-1]) + 1]
+            if count := min(len(kept), _sure_part(matches, handicap).stop):
+                sure = len(found) + count
+            found += kept
+            start, lost = trusted[-1].end, False
         else:
             lost = lost or lost_frames > 0
             start += _TRUSTED_FRAMES // 2
     return found
+
+
+def _next_position(matches: Sequence[Match]) -> int:
+    return matches[-1].position + 1 if matches else 0
+
+
+def _sure_part(matches: Sequence[Match], handicap: float) -> slice:
+    """From the first to the last run that fits far too well for chance. Its stop is 0 if there is none."""
+    first, after, run_first, surplus = 0, 0, 0, 0.0
+    for index, match in enumerate(matches):
+        if not match.follows_on:
+            run_first, surplus = index, 0
+        own = match.score - (handicap + _CHANCE_SCORE) * (match.end - match.start)
+        surplus = max(0, min(surplus, _SURE_SURPLUS) + min(own, _MOST_SURPLUS_A_WORD))
+        if surplus > _SURE_SURPLUS:
+            first, after = first if after else run_first, index + 1
+    return slice(first, after)
 
 
 def _without_chance_runs(matches: Sequence[Match], first: int, after: int) -> list[list[Match]]:
