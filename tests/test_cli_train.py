@@ -9,7 +9,7 @@ import cesura
 from cesura.cli import main
 from test_analysis import TALK, bare
 
-SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SMALL_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 ENGLISH = [["the boy", "she", "my aunt"], ["took", "lost", "found"], ["the key", "a hat", "it"]]
 RUSSIAN = [["мальчик", "она", "тётя"], ["взяла", "потеряла", "нашла"], ["ключ", "шляпу", "книгу"]]
 

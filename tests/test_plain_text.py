@@ -196,3 +196,12 @@ def test_unlabelled_speech_and_a_number_as_an_answer_are_kept():
 
 def test_a_lengthened_word_is_not_the_label_that_it_resembles():
     assert turns("E: conte\nP: ela foi\ne: ela saiu") == [("E", "conte"), ("P", "ela foi e: ela saiu")]
+
+
+@pytest.mark.parametrize("heading", ["{}  0:05", "{} (00:01:05):", "{} [12:05]"])
+def test_a_name_with_a_time_on_its_own_line_is_a_label(heading):
+    lines = [heading.format("Speaker 1"), "how are you", "", heading.format("Maria"), "fine xxx thanks"]
+    words = parse_text("\n".join(lines), language="en").words
+    assert [f"{word.speaker}/{word.text}" for word in words] == [
+        *["Speaker 1/how", "Speaker 1/are", "Speaker 1/you", "Maria/fine", "Maria/thanks"]
+    ]

@@ -15,7 +15,7 @@ from cesura.errors import CesuraError
 from cesura.study import batch, recording
 from cesura.study.check import plan_study
 from cesura.study.claim import claim
-from cesura.study.settings import Settings
+from cesura.study.settings import Settings, with_remembered
 from studying import STORY, Study, read_rows
 
 DIALOGUE = "INV: tell me what you see in the picture.\nPAR: " + STORY
@@ -231,3 +231,10 @@ def test_a_recording_that_kills_its_process_stops_no_other(study, monkeypatch):
     monkeypatch.setattr(batch, "process_recording", kill_on_b)
     failures = batch.process_batch(plan_study(Settings(study.source, study.out)), 0, 1, cores=2)
     assert list(failures) == ["b"] and study.words("a") and study.words("c")
+
+
+def test_options_are_remembered(study):
+    study.add("a.txt", f"D: what did you see\nP: {STORY}")
+    study.run(speaker="P", pause_seconds=0.7)
+    chosen = with_remembered({"out": study.out, "speaker": None, "mattr_words": 20})
+    assert (chosen["speaker"], chosen["pause_seconds"], chosen["mattr_words"]) == ("P", 0.7, 20)

@@ -187,3 +187,51 @@ def test_a_gap_is_carried_to_the_last_word_before_it_that_is_left(deleted, gap):
     carried = carry_gaps({gap: True}, match_words(old, [old[place] for place in kept]))
     before = sum(place <= gap for place in kept)
     assert carried == ({before - 1: True} if 0 < before < len(kept) else {})
+
+
+def test_an_editor_that_stays_open_loses_no_earlier_correction(study):
+    before, file = study.ends("b"), study.file("b", "sentences.txt")
+    first = file.read_text().replace("old ", "old. ")
+    second = first.replace("some ", "some. ")
+    some = WORDS.index("some")
+    for text, added in [(first, {OLD}), (second, {OLD, some}), (second.replace("old.", "old"), {some})]:
+        file.write_text(text)
+        study.run()
+        assert study.ends("b") == before | added
+
+
+def test_praat_that_stays_open_loses_no_earlier_correction(study):
+    before, file = study.ends("a"), study.file("a", "a.TextGrid")
+    grid = parselmouth.read(str(file))
+    for place in (OLD, WORDS.index("some")):
+        call(grid, "Insert boundary", 1, place * 0.4 + 0.35)
+        grid.save(str(file))
+        study.run()
+    assert study.ends("a") == before | {OLD, WORDS.index("some")}
+
+
+def test_a_copy_without_the_hidden_folders_can_be_corrected(study):
+    before = study.ends("b")
+    for hidden in list(study.out.rglob(".cesura")):
+        shutil.rmtree(hidden)
+    edit(study.file("b", "sentences.txt"), "old ", "old\n")
+    study.run()
+    assert study.ends("b") == before | {OLD}
+
+
+def test_lines_of_a_dialogue_are_joined_with_their_label(study):
+    study.add("c.txt", "INV: what did he do?\nPAR: he went out. he bought a fish. he came home.")
+    study.run()
+    assert study.status["c"]["boundaries"] == "person"
+    edit(study.file("c", "sentences.txt"), "out.\n", "out. ")
+    study.run()
+    assert study.ends("c") == {3, 10, 13} and "Words were" not in study.status["c"]["message"]
+
+
+def test_a_namesake_from_another_folder_is_refused_and_a_moved_folder_is_not(study, tmp_path):
+    other = shutil.copytree(study.source, tmp_path / "patients")
+    (other / "b.txt").write_text(STORY.replace("bread", "milk"))
+    with pytest.raises(CesuraError, match="would take their place"):
+        study.run(source=other)
+    study.run(source=study.source.rename(tmp_path / "moved"))
+    assert list(study.status) == ["a", "b"]

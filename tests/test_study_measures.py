@@ -67,6 +67,7 @@ def test_too_few_timed_words_give_no_rates():
     ("language", "text", "fillers", "repetitions"),
     [
         ("en", "um the the the boy uhhh went to er went to bed.", 3, 3),
+        ("en", "she met a man. a man of means.", 0, 0),
         ("en", "a dog saw a dog.", 0, 0),
         ("pt", "é um menino ahn ééé que que caiu.", 2, 1),
     ],

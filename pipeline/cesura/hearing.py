@@ -56,9 +56,7 @@ def missing_for_audio() -> str:
     """What to install before audio can be aligned; empty if nothing."""
     if all(map(find_spec, _MODULES)):
         return ""
-    return (
-        "Audio needs more packages: run `pip install '.[audio]'` in Cesura's folder, or use `./run cesura`."
-    )
+    return "Audio needs more packages: run `pip install 'cesura[audio]'`, or use `./run cesura`."
 
 
 def method_fingerprint() -> str:

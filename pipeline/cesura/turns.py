@@ -27,6 +27,10 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _LABEL_INSIDE_LINE = re.compile(rf"(?<=\s)(?=(?:{_CODE}|{_ROLE}):\s)")
+# As transcription services write a turn's first line: "Speaker 1  0:05".
+_TIMED_HEADING = re.compile(
+    r"\s*([A-ZÀ-Ý][\w.'-]*(?: [A-ZÀ-Ý\d][\w.'-]*){0,2})\s+[(\[]?\d+(?::\d\d){1,2}[)\]]?:?\s*"
+)
 # CHAT's headers and dependent tiers, and a transcriber's remarks.
 _REMARK = re.compile(r"@[A-Z][\w ]*(?::|$)|%[a-z]{3,4}:|(?i:obs\.?|observação|note):")
 
@@ -39,6 +43,11 @@ _LONGEST_FIELD_WORDS = 4
 def split_lines(text: str) -> list[TypedText]:
     """Without time stamps and remarks. A dialogue that was typed on one line gets a line for each turn."""
     lines = text.splitlines()
+    headings = [heading for line in lines if (heading := _TIMED_HEADING.fullmatch(line))]
+    if len(headings) > 1 or any(re.match(_ROLE, heading[1]) for heading in headings):
+        lines = [
+            f"[{heading[1]}]:" if (heading := _TIMED_HEADING.fullmatch(line)) else line for line in lines
+        ]
     if sum(bool(_LABEL.match(line)) for line in lines) == 1 and _LABEL_INSIDE_LINE.match(f" {text}", 1):
         lines = [turn for line in lines for turn in _LABEL_INSIDE_LINE.split(line)]
     bare = (_without_time_stamp(TypedText.of(line)) for line in lines)

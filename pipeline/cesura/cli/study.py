@@ -22,16 +22,14 @@ def add_commands(commands: Any) -> None:
     command.add_argument(
         "--pause-seconds",
         type=_seconds,
-        default=PAUSE_SECONDS,
         metavar="S",
-        help="the shortest silence that counts as a pause (default: %(default)s)",
+        help=f"the shortest silence that counts as a pause (default: the last run's, or {PAUSE_SECONDS})",
     )
     command.add_argument(
         "--mattr-words",
         type=positive,
-        default=MATTR_WORDS,
         metavar="N",
-        help="MATTR's window (default: %(default)s)",
+        help=f"MATTR's window (default: the last run's, or {MATTR_WORDS})",
     )
     command.add_argument("--whisper", metavar="NAME|FOLDER", help="the model for audio without a transcript")
     command.add_argument(

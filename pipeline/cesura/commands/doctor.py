@@ -20,7 +20,7 @@ WORKS, MISSING, BROKEN = "works", "missing", "BROKEN"
 _PATIENCE_SECONDS = 600
 _FULL = "Use `./run cesura` in Cesura's folder, which creates the full environment."
 _LIGHT, _AUDIO, _TRAIN = (
-    f"Run `pip install {what}` in Cesura's folder." for what in (".", "'.[audio]'", "'.[train]'")
+    f"Run `pip install {what}`." for what in ("cesura", "'cesura[audio]'", "'cesura[train]'")
 )
 
 

@@ -4,13 +4,13 @@ from argparse import Namespace
 from dataclasses import fields
 
 from cesura.study import run
-from cesura.study.settings import Settings
+from cesura.study.settings import Settings, with_remembered
 
 
 def process(options: Namespace) -> int:
     chosen = {field.name: getattr(options, field.name) for field in fields(Settings)}
     if options.check:
-        return _check(Settings.of(chosen))
+        return _check(Settings.of(with_remembered(chosen)))
     return int(bool(run.process(**chosen, cores=options.cores).failed))
 
 

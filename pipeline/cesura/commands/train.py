@@ -58,7 +58,7 @@ def _fit(training: pd.DataFrame, tuning: pd.DataFrame, options: Namespace, model
     try:
         from cesura.encoder.adapt import Adaptation, AdaptedModel
     except ImportError as error:
-        raise CesuraError(f"Training needs `pip install '.[train]'` or ./run ({error}).") from None
+        raise CesuraError(f"Training needs `pip install 'cesura[train]'` or ./run ({error}).") from None
     learner = AdaptedModel(Adaptation(options.model, options.encoder, options.epochs))
     curve = learner.fit(training, tuning, options.seed)
     learner.save(model)

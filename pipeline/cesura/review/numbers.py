@@ -18,9 +18,9 @@ from cesura.review.views import study_view
 from cesura.study.entries import Entry
 from cesura.study.layout import MEASURES, METHODS, REPORT, STATUS, WORK, read_record, write_record
 from cesura.study.measures import Cells
-from cesura.study.records import Receipt
+from cesura.study.records import Methods, Receipt
 from cesura.study.shelf import Shelf
-from cesura.study.tables import Methods, measures_table, read_methods, read_study, status_table
+from cesura.study.tables import measures_table, read_methods, read_study, status_table
 
 KEY = Path("export-key", "key.csv")
 

@@ -1,5 +1,8 @@
 """The check before the work: which recordings there are, and what stands in the way of each."""
 
+import filecmp
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
@@ -14,8 +17,8 @@ from cesura.reading import choose_language, read
 from cesura.recognition import missing_for_recognition
 from cesura.study.entries import Entry, Listing, find_entries
 from cesura.study.frozen import Models, freeze, text_model, whisper_model
-from cesura.study.layout import recording_folder
-from cesura.study.records import FAILED, Plan, Receipt, Task, folder_state, read_receipts
+from cesura.study.layout import METHODS, read_record, recording_folder
+from cesura.study.records import FAILED, Methods, Plan, Receipt, Task, folder_state, read_receipts
 from cesura.study.settings import Settings
 from cesura.study.speakers import UNKNOWN, roles_of
 from cesura.transcript import Transcript
@@ -49,7 +52,7 @@ def plan_study(settings: Settings) -> Plan:
             and receipt.files == folder_state(recording_folder(settings.out, entry.id))
         )
         tasks.append(Task(entry if is_done else _checked(entry, settings, languages), key, is_done))
-    notes = [*listing.notes, *models.notes]
+    notes = [*listing.notes, *models.notes, *_changed_settings(settings)]
     if gone := sorted(receipts.keys() - {entry.id for entry in listing.entries}):
         notes.append(
             f"No longer in the study, and so in no table: {', '.join(gone)}. Their folders are kept."
@@ -98,6 +101,9 @@ def _list(settings: Settings, receipts: dict[str, Receipt]) -> Listing:
     listing = find_entries(
         settings.source, exclude=settings.out, known_ids=known_ids, languages=_languages(settings)
     )
+    for entry in listing.entries:
+        if entry.id in receipts:
+            _refuse_namesake(entry, receipts[entry.id].entry, settings.out)
     entries = [
         replace(
             entry,
@@ -107,6 +113,25 @@ def _list(settings: Settings, receipts: dict[str, Receipt]) -> Listing:
         for entry in listing.entries
     ]
     return replace(listing, entries=entries)
+
+
+def _refuse_namesake(entry: Entry, earlier: Entry, out: Path) -> None:
+    """A file of another folder must not take over a recording's results and corrections. A moved one may."""
+    for new, old in [(entry.transcript, earlier.transcript), (entry.audio, earlier.audio)]:
+        is_elsewhere = new and old and new.parent != old.parent and new.is_file() and old.is_file()
+        if new and old and is_elsewhere and not filecmp.cmp(new, old):
+            raise CesuraError(
+                f"{out} holds the results of {old}, and {new} would take their place. Choose another --out, "
+                "or process a folder that holds both. If it is a newer version, rename or move the old file."
+            )
+
+
+def _changed_settings(settings: Settings) -> Iterator[str]:
+    with suppress(CesuraError, OSError):
+        last = read_record(Methods, settings.out / METHODS).settings
+        for name in ("lang", "speaker", "resegment", "pause_seconds", "mattr_words"):
+            if (old := getattr(last, name)) != (new := getattr(settings, name)):
+                yield f"{name} was {old} in the last run, and is now {new}. The results change with it."
 
 
 def _checked(entry: Entry, settings: Settings, languages: list[str]) -> Entry:
@@ -123,7 +148,7 @@ def _checked(entry: Entry, settings: Settings, languages: list[str]) -> Entry:
 
 def _check_words(entry: Entry, settings: Settings, languages: list[str]) -> None:
     if entry.transcript is None:
-        if missing := missing_for_audio() or missing_for_recognition(whisper_model(settings)):
+        if missing := f"{missing_for_audio()} {missing_for_recognition(whisper_model(settings))}".strip():
             raise CesuraError(f"{entry.audio} has no transcript. {missing}")
         return
     transcript = read_entry(entry, languages)

@@ -28,7 +28,7 @@ class _Reading:
     breaks: list[Gaps]
     """Each way in which the file shows its sentences."""
     marks: Gaps
-    """A typed full stop adds a boundary. One that is deleted removes none, as the line still ends."""
+    """A typed full stop adds a boundary. One that is deleted removes none where the line still ends."""
 
 
 def editable_files(recording: str) -> list[str]:
@@ -39,21 +39,20 @@ def take_in_edits(folder: Path, shelf: Shelf, transcript: Transcript, correction
     """Saves what differs from the files as they were written. Returns notes on what else was changed."""
     notes, decisions = [], corrections.current
     edited = [name for name in editable_files(folder.name) if shelf.is_edited(name)]
+    shown = dict(enumerate(w.boundary for w in corrections.applied_to(transcript).words)) if edited else {}
     for name in edited:
         now = _read(folder / name, transcript)
         if shelf.original(name).is_file():
-            before = _read(shelf.original(name), transcript)
+            written = _read(shelf.original(name), transcript)
         else:
-            shown = dict(enumerate(word.boundary for word in corrections.applied_to(transcript).words))
-            before = _Reading(now.letters, [shown] * len(now.breaks), now.marks)
-        changes = {gap: True for gap, is_marked in _changes(before.marks, now.marks).items() if is_marked}
-        for old, new in zip(before.breaks, now.breaks, strict=True):
-            changes |= _changes(old, new)
-        if changes:
+            written = _Reading(now.letters, [shown] * len(now.breaks), now.marks)
+        # An editor that stayed open since the last run goes on from the file that it saved then.
+        origins = [written, *_last_saved(shelf, name, transcript)]
+        before = min(origins, key=lambda origin: _distance(origin, now))
+        if changes := _edits(before, now):
             decisions.boundaries |= changes
-            shown_before = before.breaks[0].items()
             decisions.accepted |= {
-                gap: end for gap, end in shown_before if decisions.boundaries.get(gap) is None
+                gap: end for gap, end in written.breaks[0].items() if decisions.boundaries.get(gap) is None
             }
         if now.letters != before.letters:
             notes.append(
@@ -63,6 +62,28 @@ def take_in_edits(folder: Path, shelf: Shelf, transcript: Transcript, correction
     if edited and decisions.boundaries:
         corrections.save()
     return notes
+
+
+def _last_saved(shelf: Shelf, name: str, transcript: Transcript) -> list[_Reading]:
+    try:
+        return [_read(file, transcript) for file in shelf.set_aside_versions(name)[-1:]]
+    except CesuraError:  # It is the user's file, and may be for other speakers than the transcript has now.
+        return []
+
+
+def _edits(before: _Reading, now: _Reading) -> dict[int, bool]:
+    changes = {
+        gap: end
+        for gap, end in _changes(before.marks, now.marks).items()
+        if end or not now.breaks[0].get(gap)
+    }
+    for old, new in zip(before.breaks, now.breaks, strict=True):
+        changes |= _changes(old, new)
+    return changes
+
+
+def _distance(before: _Reading, now: _Reading) -> int:
+    return sum(map(len, map(_changes, [before.marks, *before.breaks], [now.marks, *now.breaks])))
 
 
 def _changes(old: Gaps, new: Gaps) -> dict[int, bool]:
@@ -79,7 +100,7 @@ def _read(file: Path, transcript: Transcript) -> _Reading:
     labels = "|".join(re.escape(speaker) for speaker in {word.speaker for word in words} if speaker)
     text = read_text(file)
     return _read_lines(
-        re.sub(rf"(?m)^\s*({labels}):", "", text).splitlines() if labels else text.splitlines(), words
+        re.sub(rf"(?<!\S)({labels}):", "", text).splitlines() if labels else text.splitlines(), words
     )
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
 
 import numpy as np
 
@@ -41,6 +40,7 @@ COLUMNS = [
 
 _LEAST_TIMED_SHARE = 0.8
 _LONGEST_REPETITION_WORDS = 4
+_CHAT_REPEATS = re.compile(r"\[x (\d{1,3})\]")
 _FEWEST_VOICED_VOWELS = 10
 _REFERENCE_HZ = 100
 _RANGE_PERCENTILES = (5, 95)
@@ -68,7 +68,7 @@ def measure(speech: Speech, speaker: str, *, pause_seconds: float, mattr_words: 
     parts = [
         {"words": len(own), "sentences": sentences, "mean_sentence_length": len(own) / sentences},
         _timing(speech, own, pause_seconds),
-        _disfluencies(speech.transcript, speaker),
+        _disfluencies(speech, own),
         _diversity([words[place].form for place in lexical], mattr_words),
         _parts_of_speech(speech.tags, lexical),
         _pitch(speech.vowels, own),
@@ -128,15 +128,22 @@ def _timing(speech: Speech, own: Sequence[int], pause_seconds: float) -> Cells:
     return cells | {"notes": " ".join(notes)}
 
 
-def _disfluencies(transcript: Transcript, speaker: str) -> Cells:
-    if transcript.is_recognised:
+def _disfluencies(speech: Speech, own: Sequence[int]) -> Cells:
+    words, language = speech.transcript.words, speech.transcript.language
+    if speech.transcript.is_recognised:
         return {"notes": "No fillers or repetitions: recognisers drop them."}
-    turns = [list(turn) for label, turn in groupby(transcript.words, lambda w: w.speaker) if label == speaker]
-    said = [[word.form for word in turn if not is_filler(word, transcript.language)] for turn in turns]
-    cells: Cells = {"repetitions": sum(map(_count_repetitions, said))}
-    if not describe(transcript.language).fillers:
+    # A sentence may well start with the words that ended the last one.
+    sentences: list[list[str]] = [[]]
+    for place in own:
+        sentences[-1] += [words[place].form] * (not is_filler(words[place], language))
+        sentences += [[]] * speech.ends_by_text[place]
+    coded = sum(
+        max(int(times) - 1, 0) for place in own for times in _CHAT_REPEATS.findall(words[place].typed)
+    )
+    cells: Cells = {"repetitions": sum(map(_count_repetitions, sentences)) + coded}
+    if not describe(language).fillers:
         return cells | {"notes": "No fillers: they are not known for this language."}
-    return cells | {"fillers": sum(map(len, turns)) - sum(map(len, said))}
+    return cells | {"fillers": len(own) - sum(map(len, sentences))}
 
 
 def _count_repetitions(forms: Sequence[str]) -> int:

@@ -23,9 +23,9 @@ from cesura.study.measures import Cells, Speech, measure
 from cesura.study.records import FAILED, OK, PARTIAL, TEXT_ONLY, Receipt, Task, folder_state
 from cesura.study.settings import Settings
 from cesura.study.shelf import Shelf
-from cesura.study.speakers import PARTICIPANT, roles_of
+from cesura.study.speakers import OTHER, PARTICIPANT, roles_of
 from cesura.study.stages import Analysis, analyse
-from cesura.transcript import ACCEPTED, CORRECTION, MODEL, PERSON, Transcript
+from cesura.transcript import ACCEPTED, CORRECTION, MODEL, PERSON, Transcript, Word
 
 logger = logging.getLogger(__name__)
 
@@ -104,20 +104,24 @@ def _publish_unless_edited(entry: Entry, key: str, analysis: Analysis, settings:
         seen += _stamps(folder, [CORRECTIONS])
     if corrections.unplaced:
         notes.append(
-            f"{corrections.unplaced} correction(s) are of words that have changed, and wait in {CORRECTIONS}."
+            f"{corrections.unplaced} correction(s) lie among changed words, and wait in {CORRECTIONS}."
         )
     transcript = corrections.applied_to(analysis.transcript)
     files, format_notes = render(transcript, analysis)
     files[WORDS_SCRIPT] = as_script(words_view(transcript, analysis))
 
     speech = _speech(transcript, analysis)
-    status = _status(transcript, analysis) | {
+    status = _status(transcript, analysis, roles) | {
         "doubts_left": count_doubts_left(transcript, analysis.threshold),
         "pause_seconds": settings.pause_seconds,
         "mattr_words": settings.mattr_words,
     }
     rows: list[Cells] = [
-        {"speaker": label, "role": role}
+        {
+            "speaker": label,
+            "role": role,
+            "boundaries": _deciders([w for w in transcript.words if w.speaker == label]),
+        }
         | measure(speech, label, pause_seconds=settings.pause_seconds, mattr_words=settings.mattr_words)
         for label, role in roles.items()
     ]
@@ -152,24 +156,28 @@ def _speech(transcript: Transcript, analysis: Analysis) -> Speech:
     return Speech(transcript, ends_by_text, analysis.tags, vowels)
 
 
-def _status(transcript: Transcript, analysis: Analysis) -> Cells:
+def _deciders(words: Sequence[Word]) -> str:
+    sources = {word.boundary_source for word in words}
+    deciders = {
+        PERSON: PERSON in sources,
+        MODEL: any(not word.is_settled for word in words),
+        CORRECTION: not sources.isdisjoint({CORRECTION, ACCEPTED}),
+    }
+    return "+".join(name for name, decided in deciders.items() if decided)
+
+
+def _status(transcript: Transcript, analysis: Analysis, roles: dict[str, str]) -> Cells:
     words, sound = transcript.words, analysis.sound
     timed = sum(word.start is not None for word in words)
     is_whole = timed == len(words) and not (sound and sound.untranscribed)
-    sources = {word.boundary_source for word in words}
-    has_guesses = any(not word.is_settled for word in words)
-    deciders = {
-        PERSON: PERSON in sources,
-        MODEL: has_guesses,
-        CORRECTION: not sources.isdisjoint({CORRECTION, ACCEPTED}),
-    }
+    counted = [word for word in words if roles[word.speaker] != OTHER]
     return {
         "status": TEXT_ONLY if not timed else OK if is_whole else PARTIAL,
         "language": transcript.language,
         "text": "recognised" if transcript.is_recognised else "typed",
         "recogniser": analysis.recogniser,
         "features": "audio" if sound else "times" if timed else "text",
-        "boundaries": "+".join(name for name, decided in deciders.items() if decided),
+        "boundaries": _deciders(counted or words),
         "aligner": sound.aligner if sound else "",
         "words": len(words),
         "timed_share": round(timed / len(words), 4) if timed else None,

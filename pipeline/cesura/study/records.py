@@ -45,6 +45,14 @@ class Receipt:
     """The part of its message that asks something of the user."""
 
 
+@dataclass(frozen=True)
+class Methods:
+    versions: dict[str, str]
+    settings: Settings
+    models: dict[str, dict[str, str]]
+    recordings: list[str]
+
+
 def folder_state(folder: Path) -> str:
     """Changes when a result or the corrections are edited, replaced or deleted."""
     files = [file for file in os.scandir(folder) if file.is_file() and file.name != RECEIPT]

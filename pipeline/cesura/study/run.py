@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from cesura.errors import CesuraError
 from cesura.study.claim import claim
 from cesura.study.layout import MEASURES, STATUS, WORK
-from cesura.study.settings import Settings
+from cesura.study.settings import Settings, with_remembered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +47,7 @@ def process(source: Path | str, out: Path | str, *, cores: int | None = None, **
 
     A fault of the whole study raises CesuraError. A recording that fails is only listed.
     """
-    settings = Settings.of({"source": source, "out": out, **options})
+    settings = Settings.of(with_remembered({"source": source, "out": out, **options}))
     if not settings.source.exists():
         raise CesuraError(f"{source} does not exist.")
     claim(settings.out)

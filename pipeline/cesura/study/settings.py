@@ -12,6 +12,7 @@ from cesura.languages import language_code
 PAUSE_SECONDS = 0.25
 MATTR_WORDS = 50
 _LONGEST_PAUSE_THRESHOLD_SECONDS = 10
+_REMEMBERED = ("lang", "speaker", "pause_seconds", "mattr_words")
 _PATHS = ("source", "out", "model")
 
 
@@ -51,6 +52,16 @@ class Settings:
         return {
             name: str(value) if isinstance(value, Path) else value for name, value in asdict(self).items()
         }
+
+
+def with_remembered(chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """An option that is not given stays as in the study's last run, so that no measure changes unasked."""
+    given = {name: value for name, value in chosen.items() if value is not None}
+    try:
+        last = json.loads((Path(given["out"]).expanduser() / "methods.json").read_bytes())["settings"]
+        return {name: last[name] for name in _REMEMBERED} | given
+    except (OSError, ValueError, KeyError, TypeError):  # There was no run, or the file is not Cesura's.
+        return given
 
 
 def as_argument(study: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Writing results into a folder in which people edit them, so that nothing of theirs is lost."""
 
+import glob
 import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -28,6 +29,10 @@ class Shelf:
     def original(self, name: str) -> Path:
         """The file as it was written, if `publish` was asked to keep a copy."""
         return self._folder / WORK / f"written{Path(name).suffix}"
+
+    def set_aside_versions(self, name: str) -> list[Path]:
+        """Oldest first."""
+        return sorted((self._folder / EDITED).glob(f"* {glob.escape(name)}"))
 
     def publish(self, files: Mapping[str, bytes], copied: Collection[str] = ()) -> list[str]:
         """Puts `files` in the place of all earlier ones. Returns the names of those that were edited."""

@@ -5,11 +5,14 @@
 
 import re
 import sys
+from uuid import uuid4
 
 from cesura.study.settings import as_argument
 
 OWN_STUDIES = config.get("studies") or {}
 STUDY_ENVIRONMENT = globals().get("ENVIRONMENT")
+# As a parameter, this outdates the messages that an earlier run left behind.
+THIS_RUN = uuid4().hex
 
 
 wildcard_constraints:
@@ -27,6 +30,7 @@ rule check_study:
         STUDY_ENVIRONMENT
     params:
         python=sys.executable,
+        this_run=THIS_RUN,
         settings=lambda wildcards: as_argument(OWN_STUDIES[wildcards.own_study]),
     shell:
         "{params.python:q} -m cesura.study.steps check {log:q} {params.settings:q} {output.plan:q}"
@@ -68,18 +72,17 @@ rule summarise_study:
         STUDY_ENVIRONMENT
     params:
         python=sys.executable,
+        this_run=THIS_RUN,
     shell:
         "{params.python:q} -m cesura.study.steps summarise {log:q} {input.plan:q} {output.failed:q} {input.failures:q}"
 
 
-rule conclude_studies:
+rule studies:
     """Fails if a recording did, once every study has its tables."""
     input:
         expand(rules.summarise_study.output.failed, own_study=OWN_STUDIES),
-    output:
-        temp(touch("results/studies/concluded")),
     log:
-        "results/logs/conclude_studies.log",
+        "results/logs/studies.log",
     localrule: True
     conda:
         STUDY_ENVIRONMENT
@@ -87,8 +90,3 @@ rule conclude_studies:
         python=sys.executable,
     shell:
         "{params.python:q} -m cesura.study.steps conclude {log:q} {input:q}"
-
-
-rule studies:
-    input:
-        rules.conclude_studies.output,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from platform import python_version
@@ -17,8 +17,7 @@ from cesura.review.raters import rater_sheets
 from cesura.review.views import study_view
 from cesura.study import measures
 from cesura.study.layout import EDITED, MEASURES, METHODS, REPORT, STATUS, WORK, as_json, read_record
-from cesura.study.records import FAILED, Plan, Receipt, read_receipts
-from cesura.study.settings import Settings
+from cesura.study.records import FAILED, Methods, Plan, Receipt, read_receipts
 from cesura.study.shelf import Shelf
 from cesura.study.speakers import PARTICIPANT
 
@@ -32,14 +31,6 @@ _PACKAGES = [
     *["cesura", "snakemake", "onnxruntime", "numpy", "kalpy-kaldi", "praat-parselmouth", "espeakng-loader"],
     *["spacy", *(language.spacy_model for language in LANGUAGES.values())],
 ]
-
-
-@dataclass(frozen=True)
-class Methods:
-    versions: dict[str, str]
-    settings: Settings
-    models: dict[str, dict[str, str]]
-    recordings: list[str]
 
 
 def write_tables(plan: Plan, failures: Mapping[str, str]) -> tuple[list[Receipt], list[str]]:
