@@ -108,6 +108,17 @@ def test_any_text_gives_words_without_spaces(text, lang):
         ("en", "I have a cough", "I have a coffee", "clinical"),
         ("en", "it is irregular", "it is regular", "opposite"),
         ("en", "I have hypotension", "I have hypertension", "opposite"),
+        ("en", "take it before meals", "take it after meals", "opposite"),
+        ("en", "my mother has it", "my brother has it", "opposite"),
+        ("en", "I take hydroxyzine", "I take hydralazine", "clinical"),
+        ("en", "take point five", "take five", "number"),
+        ("en", "D: Which side?\nP: Right.", "which side", "answer"),
+        ("en", "No, I haven't.", "No, I have.", "negation"),
+        ("en", "Fever no, cough no.", "Fever no, cough.", "negation"),
+        ("pt", "D: Tem febre?\nP: Tenho.", "tem febre", "answer"),
+        ("pt", "tomo losartana", "tomo valsartana", "clinical"),
+        ("pt", "tomo meio comprimido", "tomo meu comprimido", "number"),
+        ("pt", "a avó tem asma", "a avô tem asma", "opposite"),
         ("pt", "ela não saiu de casa", "ela saiu de casa", "negation"),
         ("pt", "dói o joelho direito", "dói o joelho direto", "side"),
     ],
@@ -133,12 +144,46 @@ def test_a_change_of_meaning_costs_three_words(lang, reference, hypothesis, reas
         ("en", "Okay.", "", "backchannel"),
         ("pt", "tomei o remédio", "tomei o remedio", "spelling"),
         ("pt", "não não tenho", "não tenho", "repeat"),
+        ("pt", "Não tenho febre não.", "Não tenho febre.", "repeat"),
+        ("pt", "tenho alergias", "tenho alergia", "inflection"),
+        ("pt", "a dose necessária", "a dose necessário", "inflection"),
+        ("en", "No, no, no, no.", "No.", "repeat"),
+        ("en", "D: Any fever?\nP: Yes, a bit.", "any fever a bit", "repeat"),
+        ("en", "a p-p-pain and a head- headache", "a pain and a headache", "fragment"),
+        ("en", "Hello, good morning. Sit down.", "Sit down.", "backchannel"),
+        ("en", "on March 5", "on March fifth", "synonym"),
+        ("en", "on the 21st", "on the 21", "spelling"),
     ],
 )
 def test_an_error_that_keeps_the_meaning_costs_little(lang, reference, hypothesis, reason):
     errors = cesura.score(reference, hypothesis, lang).errors
     assert {error.reason for error in errors} == {reason}
     assert all(0 < error.cost <= 0.1 for error in errors)
+
+
+@pytest.mark.parametrize(
+    ("lang", "reference", "hypothesis", "reason"),
+    [
+        ("en", "I have chest pain", "I had chest pain", "tense"),
+        ("en", "I smoke", "I smoked", "tense"),
+        ("en", "he has cancer", "she has cancer", "person"),
+        ("pt", "eu tenho dor", "eu tinha dor", "tense"),
+        ("pt", "tomei o remédio", "tomou o remédio", "tense"),
+        ("pt", "ela tem asma", "ele tem asma", "person"),
+    ],
+)
+def test_another_tense_or_person_costs_one_word(lang, reference, hypothesis, reason):
+    (error,) = cesura.score(reference, hypothesis, lang).errors
+    assert (error.reason, error.cost) == (reason, 1)
+
+
+def test_a_short_answer_costs_most_when_all_of_it_is_lost():
+    def cost(reply, shown):
+        result = cesura.score(f"D: Any fever?\nP: {reply}", f"Any fever? {shown}", "en")
+        return sum(error.cost for error in result.errors)
+
+    assert min(cost("Yes, a bit.", ""), cost("I do.", "")) >= 3
+    assert max(cost("No, I haven't.", "No."), cost("Yes.", "Yeah, yeah."), cost("So. It is.", "It is.")) < 3
 
 
 def test_a_misspelling_costs_less_than_a_real_word_as_near():

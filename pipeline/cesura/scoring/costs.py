@@ -1,17 +1,28 @@
 """What the errors of an alignment cost."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import groupby, product, takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from cesura.corpora.near_names import without_accents
-from cesura.scoring.lexicon import Lexicon
+from cesura.scoring.lexicon import Contrasts, Lexicon
 from cesura.scoring.normalise import is_number
-from cesura.scoring.weights import KEY_ROLES, NEGATION, NUMBER, SLIGHT, Weighed
+from cesura.scoring.weights import (
+    ANSWER,
+    CLINICAL,
+    KEY,
+    KEY_ROLES,
+    NEGATION,
+    NUMBER,
+    SLIGHT,
+    Weighed,
+    role_of_form,
+)
 
 Column = tuple[int | None, int | None]
 """The places of a reference's word and of the hypothesis's word for it. None is no word."""
@@ -24,6 +35,7 @@ _MOST_COLUMNS = 8
 _LONGEST_REPEAT, _SHORTEST_STEM = 4, 4
 _ROUNDING = 1e-9
 _OPPOSITE, _MISSPELLING, _ORDER, _SAME, _WORD = "opposite", "misspelling", "order", "same", "word"
+_PERSON, _TENSE = "person", "tense"
 
 
 class Step(NamedTuple):
@@ -86,8 +98,8 @@ class _Prices:
                 total, steps = best[i - back_i, j - back_j]
                 if price is None:
                     continue
-                # Opposites always pair up, though a deletion and an insertion would be cheaper.
-                total += 0 if price[1] == _OPPOSITE else price[0]
+                # Contrasts always pair up, though a deletion and an insertion would be cheaper.
+                total += 0 if price[1] in (_OPPOSITE, _PERSON, _TENSE) else price[0]
                 if (i, j) not in best or total < best[i, j][0] - _ROUNDING:
                     best[i, j] = total, [*steps, Step(left, right, *price)]
         return [step for step in best[len(said), len(shown)][1] if step.reason != _SAME]
@@ -98,7 +110,8 @@ class _Prices:
         word = words[place]
         if place in moved:
             return _harmless(word.weight), _ORDER
-        if any(twin in hits for twin in _twins(words, place, self.lexicon)):
+        twins = (*_twins(words, place, self.lexicon), *_echoed(words, place, hits, self.lexicon))
+        if any(twin in hits for twin in twins):
             return _harmless(word.weight), "repeat"
         return word.weight, word.role or _WORD
 
@@ -117,6 +130,9 @@ class _Prices:
         if reason == _OPPOSITE:
             return self.key_weight, reason
         weight = max(sum(word.weight for word in words) for words in (said, shown))
+        if reason in (_PERSON, _TENSE):
+            # The word may be light, or key for another reason. What changed is who or when.
+            return self.key_weight / KEY, reason
         if reason == _WORD:
             roles = (said[0].role, shown[0].role)
             return weight, next((role for role in KEY_ROLES if role in roles), reason)
@@ -153,7 +169,9 @@ def _twins(words: Sequence[Weighed], place: int, lexicon: Lexicon) -> Iterator[i
         for twin in (place - size, place + size):
             if 0 <= twin < len(words) and words[twin].text == word.text:
                 earlier = min(place, twin)
-                if any(_is_repeated(words, earlier - back, size) for back in range(min(size, earlier + 1))):
+                is_run = all(_is_repeated(words, first, 1) for first in range(earlier, earlier + size))
+                backs = range(min(size, earlier + 1))
+                if is_run or any(_is_repeated(words, earlier - back, size) for back in backs):
                     yield twin
     if word.text in lexicon.denials:
         for twin, following in enumerate(words[place + 1 : place + 1 + _LONGEST_REPEAT], place + 1):
@@ -161,6 +179,26 @@ def _twins(words: Sequence[Weighed], place: int, lexicon: Lexicon) -> Iterator[i
                 yield twin
             elif following.text not in lexicon.function_words:
                 break
+
+
+def _echoed(
+    words: Sequence[Weighed], place: int, hits: Container[int | None], lexicon: Lexicon
+) -> Iterator[int]:
+    """The places that give the same answer, as in "yes, I do", "no, I don't" and "não tenho não"."""
+    word = words[place]
+    if word.role == ANSWER and word.text in lexicon.answers and not word.ends_sentence:
+        yield place + 1
+    # Without its "not", the rest of "no, I don't" would say the opposite.
+    if (
+        word.role == NEGATION
+        and word.ends_sentence
+        and (word.text in lexicon.denials or place - 1 not in hits)
+    ):
+        before = range(place - 1, max(place - _LONGEST_REPEAT, 0) - 1, -1)
+        for twin in takewhile(lambda each: not words[each].ends_sentence, before):
+            opens_sentence = twin == 0 or words[twin - 1].ends_sentence
+            if opens_sentence and words[twin].text in lexicon.denials:
+                yield twin
 
 
 def _is_repeated(words: Sequence[Weighed], first: int, size: int) -> bool:
@@ -178,30 +216,49 @@ def _difference(said: tuple[str, ...], shown: tuple[str, ...], lexicon: Lexicon)
     if len(said) == len(shown) == 2:
         is_swapped = said == shown[::-1] and not lexicon.function_words.isdisjoint(said)
         return (0, _ORDER) if is_swapped else (1, _WORD)
+    if one != other and any(one in group and other in group for group in lexicon.synonyms):
+        return 0, "synonym"
     if any(map(is_number, forms)):
+        if (
+            is_pair
+            and len({re.sub(rf"(?<=\d)(?:{lexicon.ordinal_suffix})$", "", form) for form in forms}) == 1
+        ):
+            return 0, "spelling"
         # "One twenty" is a way to say 120, but "one two" is no way to say 12.
         parts, whole = (said, other) if len(said) > len(shown) else (shown, one)
         digits = "".join("1" if part == lexicon.one else part for part in parts)
         is_regrouped = digits == whole and (len(parts) > 2 or len(parts[-1]) > 1)
         return (0, "compound") if is_regrouped else (1, _WORD)
-    if one != other and any(one in group and other in group for group in lexicon.synonyms):
-        return 0, "synonym"
     negations = [sum(lexicon.key_words.get(form) == NEGATION for form in side) for side in (said, shown)]
     if negations[0] != negations[1]:
         return 1, _WORD
     if one == other:
         return 0, "compound"
     if is_pair:
-        if _are_opposites(one, other, lexicon):
+        if _are_opposites(one, other, lexicon) or _contrast(one, other, lexicon.opposites, lexicon):
             return 1, _OPPOSITE
+        if _contrast(one, other, lexicon.persons, lexicon):
+            return 1, _PERSON
         if _respelled(one, lexicon) == _respelled(other, lexicon):
             return 0, "spelling"
         if len({_respelled(lexicon.lemma(form), lexicon) for form in forms}) == 1:
-            return 0, "inflection"
+            is_shifted = any(
+                bool(tense.fullmatch(one)) != bool(tense.fullmatch(other)) for tense in lexicon.tenses
+            )
+            return (1, _TENSE) if is_shifted else (0, "inflection")
+        # The dictionary lacks most drugs, and many differ by only a few letters.
+        is_clinical = all(role_of_form(form, lexicon) == CLINICAL for form in forms)
+        if is_clinical and Levenshtein.distance(*(_respelled(form, lexicon) for form in forms)) > 1:
+            return 1, _WORD
     # A reader sees through a word that does not exist, but believes one that does.
     if all(map(lexicon.knows, forms)):
         return 1, _WORD
     return Levenshtein.normalized_distance(one, other), _MISSPELLING
+
+
+def _contrast(one: str, other: str, contrasts: Contrasts, lexicon: Lexicon) -> bool:
+    first, second = (contrasts.get(form) or contrasts.get(lexicon.lemma(form)) for form in (one, other))
+    return first is not None and second is not None and first[0] == second[0] and first != second
 
 
 def _are_opposites(one: str, other: str, lexicon: Lexicon) -> bool:

@@ -15,6 +15,8 @@ Rule = tuple[re.Pattern[str], str]
 """A pattern and its replacement."""
 Contexts = dict[str, tuple[str, frozenset[str]]]
 """For a word that is only sometimes a key word: its role, and the neighbours' forms or roles that show it."""
+Contrasts = dict[str, tuple[int, int]]
+"""For a word, the number of its group and of its meaning there. The file parts the meanings by "|"."""
 
 NOTHING = "(?!)"
 
@@ -42,6 +44,11 @@ class Lexicon:
     spelling_rules: tuple[Rule, ...] = ()
     """They give the spellings of a word one form, only to compare them."""
     opposite_affixes: tuple[tuple[str, str], ...] = ()
+    opposites: Contrasts = field(default_factory=dict)
+    """Words that rule each other out, such as "before" and "after", or the days of the week."""
+    persons: Contrasts = field(default_factory=dict)
+    tenses: tuple[re.Pattern[str], ...] = ()
+    """Two forms of a verb differ in tense or person if they do not match the same patterns."""
     synonyms: tuple[frozenset[str], ...] = ()
     answers: frozenset[str] = frozenset()
     """Ways to say yes."""
@@ -80,6 +87,14 @@ def lexicon_of(language: str) -> Lexicon:
         listed[name] = tuple((whole_words(pattern), new) for pattern, new in listed[name])
     for name in ("key_after", "key_before"):
         listed[name] = {form: (role, frozenset(near.split())) for form, (role, near) in listed[name].items()}
+    for name in ("opposites", "persons"):
+        listed[name] = {
+            form: (number, meaning)
+            for number, group in enumerate(listed[name])
+            for meaning, forms in enumerate(group.split("|"))
+            for form in forms.split()
+        }
+    listed["tenses"] = tuple(re.compile(pattern, re.VERBOSE) for pattern in listed["tenses"])
     listed["spelling_rules"] = tuple((re.compile(pattern), new) for pattern, new in listed["spelling_rules"])
     listed["opposite_affixes"] = tuple(map(tuple, listed["opposite_affixes"]))
     listed["synonyms"] = (listed["answers"], *(frozenset(forms.split()) for forms in listed["synonyms"]))

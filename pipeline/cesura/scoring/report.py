@@ -16,10 +16,10 @@ from cesura.scoring.tables import recording_rows
 
 _TEXT_COLUMNS = 100
 _COSTS = (
-    "A word weighs its importance, from 0 to 1. A negation, number, unit, side, clinical word or lone yes "
-    f"weighs {weights.KEY:g}, unless the scores are your own. An inserted word costs {weights.ORDINARY:g}, "
-    f"or {weights.SLIGHT:g} if it is a function word. A repeat, or another spelling or form of the same "
-    f"word, costs at most {weights.SLIGHT:g}."
+    "A word weighs its importance, from 0 to 1. A negation, number, unit, side, clinical word or short "
+    f"answer weighs {weights.KEY:g}, unless the scores are your own. An opposite costs as much, and another "
+    f"tense or person a third of that. An inserted word costs {weights.ORDINARY:g}, or {weights.SLIGHT:g} if "
+    f"it is a function word. A repeat, a plural or another spelling costs at most {weights.SLIGHT:g}."
 )
 
 

@@ -19,6 +19,7 @@ SLIGHT = 0.1
 NEGATION, NUMBER, UNIT, SIDE, CLINICAL, ANSWER = "negation", "number", "unit", "side", "clinical", "answer"
 BACKCHANNEL, FRAGMENT = "backchannel", "fragment"
 KEY_ROLES = (NEGATION, NUMBER, ANSWER, UNIT, SIDE, CLINICAL)
+_LONGEST_SHORT_REPLY = 2
 
 
 class Weighed(NamedTuple):
@@ -27,6 +28,7 @@ class Weighed(NamedTuple):
     role: str
     """Empty for an ordinary word."""
     speaker: str
+    ends_sentence: bool
 
 
 def weigh_reference(words: Sequence[Word], lexicon: Lexicon, *, as_given: bool) -> list[Weighed]:
@@ -35,7 +37,7 @@ def weigh_reference(words: Sequence[Word], lexicon: Lexicon, *, as_given: bool) 
     for word, role in zip(words, _roles(words, lexicon), strict=True):
         assert word.importance is not None
         weight = word.importance if as_given or not role else KEY if role in KEY_ROLES else SLIGHT
-        weighed.append(Weighed(word.text, weight, role, word.speaker))
+        weighed.append(Weighed(word.text, weight, role, word.speaker, word.boundary))
     return weighed
 
 
@@ -45,14 +47,12 @@ def weigh_hypothesis(words: Sequence[Word], lexicon: Lexicon, key_weight: float)
     for word, role in zip(words, _roles(words, lexicon), strict=True):
         is_slight = role or word.text in lexicon.function_words
         weight = key_weight if role in KEY_ROLES else SLIGHT if is_slight else ORDINARY
-        weighed.append(Weighed(word.text, weight, role, word.speaker))
+        weighed.append(Weighed(word.text, weight, role, word.speaker, word.boundary))
     return weighed
 
 
 def _roles(words: Sequence[Word], lexicon: Lexicon) -> list[str]:
-    roles = [_role_of_form(word.text, lexicon) for word in words]
-    for place in _answers(words, roles, lexicon):
-        roles[place] = ANSWER
+    roles = [role_of_form(word.text, lexicon) for word in words]
     for place, word in enumerate(words):
         if word.typed.endswith("-") and not roles[place] and not lexicon.knows(word.text):
             roles[place] = FRAGMENT
@@ -61,7 +61,17 @@ def _roles(words: Sequence[Word], lexicon: Lexicon) -> list[str]:
             before, after = (word.text, roles[place]), (following.text, roles[place + 1])
             roles[place] = _role_beside(lexicon.key_before, word.text, after) or roles[place]
             roles[place + 1] = _role_beside(lexicon.key_after, following.text, before) or roles[place + 1]
+            if _is_stutter(word, following):
+                roles[place] = FRAGMENT
+    for place in _answers(words, roles, lexicon):
+        roles[place] = ANSWER
     return roles
+
+
+def _is_stutter(word: Word, following: Word) -> bool:
+    """As in "p-pain" and "head- headache"."""
+    is_cut = f"{word.text}-" in word.typed.lower() and not is_number(word.text)
+    return is_cut and following.text.startswith(word.text)
 
 
 def _role_beside(contexts: Contexts, form: str, neighbour: tuple[str, str]) -> str:
@@ -70,7 +80,7 @@ def _role_beside(contexts: Contexts, form: str, neighbour: tuple[str, str]) -> s
 
 
 @lru_cache(maxsize=2**16)
-def _role_of_form(form: str, lexicon: Lexicon) -> str:
+def role_of_form(form: str, lexicon: Lexicon) -> str:
     if is_number(form):
         return NUMBER
     if form in lexicon.answers or form in lexicon.backchannels:
@@ -81,13 +91,21 @@ def _role_of_form(form: str, lexicon: Lexicon) -> str:
 
 
 def _answers(words: Sequence[Word], roles: Sequence[str], lexicon: Lexicon) -> Iterator[int]:
-    """The places of a "yes" that carries an answer alone. Any other only shows that someone listens."""
+    """The place of the word that carries each short answer. Any other yes only shows that someone listens."""
     starts = [0, *(after for after, word in enumerate(words[:-1], 1) if word.boundary), len(words)]
     for start, end in pairwise(starts):
-        if start == end or any(role != BACKCHANNEL for role in roles[start:end]):
+        yeses = [place for place in range(start, end) if words[place].text in lexicon.answers]
+        others = [place for place in range(start, end) if roles[place] not in (BACKCHANNEL, FRAGMENT)]
+        if start == end or len(others) > _LONGEST_SHORT_REPLY or any(roles[place] for place in others):
             continue
         mark_before = words[start - 1].mark if start else ""
         neighbours = [*words[max(start - 1, 0) : start], *words[end : end + 1]]
         is_whole_turn = all(word.speaker != words[start].speaker for word in neighbours)
-        if mark_before == "?" or (is_whole_turn and mark_before != "."):
-            yield from (place for place in range(start, end) if words[place].text in lexicon.answers)
+        is_reply = words[end - 1].mark != "?" and (is_whole_turn or not words[start].speaker)
+        if mark_before == "?" and (yeses or is_reply):
+            # "Right" is no backchannel after "Which side?"
+            if end - start == 1 and words[start].text in lexicon.key_before:
+                others = [start]
+            yield from yeses[:1] or others[-1:]
+        elif is_whole_turn and mark_before != "." and not others:
+            yield from yeses[:1]
