@@ -240,6 +240,16 @@ def test_the_export_has_the_numbers_and_no_names(clinic, tmp_path):
     assert {names[row["id"]]: row["status"] for row in read_rows(files[3])}["zqempty"] == "failed"
 
 
+def test_the_export_says_who_decided_each_speakers_boundaries(clinic, tmp_path):
+    opened = OpenStudy(clinic.out)
+    opened.save("zqfirst", opened.words("zqfirst", "")["texts"], {0: True}, {})
+    opened.close()
+    export_numbers(clinic.out, tmp_path / "numbers")
+    exported = sorted(row["boundaries"] for row in read_rows(tmp_path / "numbers/measures.csv"))
+    assert exported == sorted(row["boundaries"] for row in clinic.measures)
+    assert sum("correction" in deciders for deciders in exported) == 1
+
+
 def test_codes_last_and_columns_leave_only_on_request(clinic, tmp_path):
     export_numbers(clinic.out, tmp_path / "first")
     export_numbers(clinic.out, tmp_path / "second", ["Group", "AGE"])

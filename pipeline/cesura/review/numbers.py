@@ -106,7 +106,7 @@ def _coded(receipt: Receipt, key: _Key, kept: set[str]) -> Receipt:
     )
     rows: list[Cells] = [
         {"speaker": key.code("speaker", row["speaker"])}
-        | {name: row.get(name) for name in ["role", *NUMBERS]}
+        | {name: row.get(name) for name in ["role", "boundaries", *NUMBERS]}
         for row in receipt.measures
     ]
     return Receipt(coded, "", {name: receipt.status.get(name) for name in _KEPT_STATUS}, rows)
