@@ -149,7 +149,7 @@ encoders:
   # Of training. float32 is faster on a processor without bfloat16 instructions.
   precision: mixed_bfloat16
   # A boundary or a mark is placed from this probability on. F1 peaks near half of its own value.
-  threshold: 0.45
+  threshold: 0.4
   # By language: 0 ends sentences as people punctuate, and 1 as the clinical narratives are segmented.
   clause_shares: {pt: 1, en: 0}
   bundled:

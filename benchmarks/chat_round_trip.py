@@ -26,9 +26,7 @@ def resegmented(transcript: Transcript) -> Transcript:
 def main(folder: Path) -> None:
     transcripts = [read(file) for file in sorted(folder.rglob("*.cha"))]
     as_read, changed = (sum(map(survives, each)) for each in (transcripts, map(resegmented, transcripts)))
-    print(
-        f"Of {len(transcripts)} files, {as_read} keep every word as read, and {changed} with other boundaries."
-    )
+    print(f"Of {len(transcripts)} files, {as_read} keep every word as read, and {changed} when resegmented.")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ TALK = (
 
 
 weak_in_english = pytest.mark.xfail(
-    reason="The bundled model misses some English sentences and many questions: see its model card.",
+    reason="The bundled model misses some English sentences: see its model card.",
     strict=True,
 )
 
@@ -64,7 +64,6 @@ def test_most_sentences_are_found(marked):
     assert agreement(cesura.analyze(bare(marked)), marked) >= 0.8
 
 
-@weak_in_english
 def test_questions_and_commas_are_found():
     words = cesura.analyze("well i think it was fine did you see the doctor yesterday").words
     assert {word.text: word.mark for word in words if word.mark} == {
@@ -200,9 +199,9 @@ def test_a_word_without_times_has_an_unknown_pause_and_the_text_decides():
         assert result.words[index].boundary_probability == alone.words[index].boundary_probability
 
 
-def test_audio_that_is_too_short_to_train_an_aligner_is_refused_by_name(sample):
-    with pytest.raises(CesuraError, match=r"01\.ogg.*30 s is the least"):
-        cesura.analyze(sample / "pt/01.txt", sample / "pt/01.ogg")
+def test_the_audio_of_other_words_is_refused_by_name(sample):
+    with pytest.raises(CesuraError, match=r"01\.ogg does not match"):
+        cesura.analyze(sample / "en/05.txt", audio=sample / "en/01.ogg")
 
 
 def test_audio_is_aligned_and_used(sample, tmp_path):
@@ -215,7 +214,7 @@ def test_audio_is_aligned_and_used(sample, tmp_path):
     assert len(starts) > 0.9 * len(heard.words) and starts == sorted(starts)
     assert [w.boundary_probability for w in heard.words] != [w.boundary_probability for w in alone.words]
     assert agreement(heard, text) >= 0.8
-    assert "unvalidated" in heard.notes[-1]
+    assert "unvalidated" in " ".join(heard.notes)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from cesura.turns import find_speech, has_label, split_lines, split_turns
 from cesura.typed_text import TypedText
 
 _NOTE = re.compile(r"\(\([^()]*\)\)|\[[^][]*\]|(?<![\w$])\((?P<parenthesised>[^()]*)\)(?!\w)")
-_UNCLEAR = re.compile(r"(?<!\S)x{3,}\b")
+_UNCLEAR = re.compile(r"(?<!\S)xxx(?![\w-])")
 _PAUSE = re.compile(r"\.{2,}|(?:\. ){2,}\.|…|--+|[—–]")
 _LENGTHENING = re.compile(r":{2,}|(?<=[^\W\d_]):(?=[a-zà-ÿ])")
 # In a turn with no other sentence mark, even one colon after a letter is a lengthening, as in "e: ela".

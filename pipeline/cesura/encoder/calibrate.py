@@ -43,8 +43,9 @@ def calibrate_model(
         overlap=overlap,
         threshold=threshold,
         boundaries={
-            str(language): calibrate_boundaries(words, clause_shares[str(language)])
-            for language, words in standard.groupby("language")
+            language: calibrate_boundaries(words, share)
+            for language, share in clause_shares.items()
+            if len(words := standard[standard["language"] == language])
         },
         **(calibrate_marks(pd.concat(punctuated)) if punctuated else {"comma": None, "question": None}),
         has_importance=True,
