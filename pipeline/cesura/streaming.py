@@ -146,10 +146,12 @@ class Stream:
         description, count = self._model.description, len(newest)
         outputs = np.array([heard.outputs for heard in newest])
         logits = np.array([heard.logit for heard in newest])
+        ends_turn = [heard.ends_turn for heard in newest]
+        by_text = np.where(ends_turn, 1, sigmoid(logits))
         if description.fusion and not all(math.isnan(heard.pause) for heard in newest):
             logits = fuse(description.fusion, _as_speech(self._spoken))[-count:]
 
-        probabilities = np.where([heard.ends_turn for heard in newest], 1, sigmoid(logits))
+        probabilities = np.where(ends_turn, 1, sigmoid(logits))
         is_boundary = probabilities >= description.threshold
         unknown = np.full(count, np.nan)
         comma, question = mark_probabilities(description, outputs) or (unknown, unknown)
@@ -161,7 +163,7 @@ class Stream:
                 boundary=bool(is_boundary[place]),
                 boundary_source=TURN if heard.ends_turn else MODEL if is_boundary[place] else "",
                 boundary_probability=_cell(probabilities[place]),
-                text_probability=1.0 if heard.ends_turn else _cell(sigmoid(np.float64(heard.logit))),
+                text_probability=_cell(by_text[place]),
                 is_settled=heard.ends_turn,
                 mark=str(marks[place]),
                 comma_probability=_cell(comma[place] * (1 - probabilities[place])),

@@ -25,7 +25,7 @@ def write_clinical_tables(
     *, predictions: dict[str, list[Path]], threshold: float, seed: int, lengths: Path, review: Path
 ) -> None:
     """`predictions` has each corpus's files of held-out predictions."""
-    groups = {}
+    groups: dict[str, pd.DataFrame] = {}
     for corpus, files in predictions.items():
         words = pd.concat(map(read_test_words, files), ignore_index=True)
         words["predicted"] = (words["text"] >= threshold) | words["last"]

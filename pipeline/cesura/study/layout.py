@@ -13,6 +13,8 @@ from cesura.errors import CesuraError
 
 Record = TypeVar("Record")
 
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
 FORMAT = 1
 
 STATUS, MEASURES, METHODS, REPORT = "status.csv", "measures.csv", "methods.json", "report.html"
@@ -69,8 +71,3 @@ def latest_stage(kind: type[Record], folder: Path, name: str) -> Record:
     if file is None:
         raise CesuraError(f"{folder} has not been processed. Run `cesura process` again.")
     return read_record(kind, file)
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)

@@ -13,8 +13,8 @@ def match_words(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     """The new place of each old word that is still there, respelled or not. Empty for unrelated texts."""
     if list(old) == list(new):
         return {place: place for place in range(len(old))}
-    blocks = Levenshtein.opcodes(list(old), list(new))
-    shared = sum(block.src_end - block.src_start for block in blocks if block.tag == "equal")
+    blocks = Levenshtein.opcodes(list(old), list(new)).as_list()
+    shared = sum(end - start for tag, start, end, _, _ in blocks if tag == "equal")
     if shared < _LEAST_SHARED * min(len(old), len(new)):
         return {}
     places: dict[int, int] = {}

@@ -65,7 +65,7 @@ def measure(speech: Speech, speaker: str, *, pause_seconds: float, mattr_words: 
     own = [place for place, word in enumerate(words) if word.speaker == speaker]
     lexical = [p for p in own if not is_filler(words[p], language) and not _is_fragment(words[p])]
     sentences = sum(words[place].boundary for place in own)
-    parts = [
+    parts: list[Cells] = [
         {"words": len(own), "sentences": sentences, "mean_sentence_length": len(own) / sentences},
         _timing(speech, own, pause_seconds),
         _disfluencies(speech, own),

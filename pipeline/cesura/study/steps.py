@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from cesura.errors import CesuraError
@@ -45,11 +46,16 @@ def conclude(*outcomes: str) -> None:
         raise CesuraError(f"{failed} recording(s) failed. status.csv gives the causes.")
 
 
+_STEPS: dict[str, Callable[..., None]] = {
+    step.__name__: step for step in (check, process, summarise, conclude)
+}
+
+
 def main(step: str, log: str, *arguments: str) -> None:
     """The log holds the reason alone if the whole study is refused. Libraries write to the standard error."""
     Path(log).write_text("")
     try:
-        {"check": check, "process": process, "summarise": summarise, "conclude": conclude}[step](*arguments)
+        _STEPS[step](*arguments)
     except (CesuraError, OSError) as error:
         Path(log).write_text(str(error), encoding="utf-8")
         sys.exit(str(error))
