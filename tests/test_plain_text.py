@@ -200,7 +200,7 @@ def test_a_lengthened_word_is_not_the_label_that_it_resembles():
 
 @pytest.mark.parametrize("heading", ["{}  0:05", "{} (00:01:05):", "{} [12:05]"])
 def test_a_name_with_a_time_on_its_own_line_is_a_label(heading):
-    lines = [heading.format("Speaker 1"), "how are you", "", heading.format("Maria"), "fine xxx thanks"]
+    lines = [heading.format("Speaker 1"), "how are you", "", heading.format("Maria"), "fine thanks"]
     words = parse_text("\n".join(lines), language="en").words
     assert [f"{word.speaker}/{word.text}" for word in words] == [
         *["Speaker 1/how", "Speaker 1/are", "Speaker 1/you", "Maria/fine", "Maria/thanks"]

@@ -12,7 +12,6 @@ from cesura.turns import find_speech, has_label, split_lines, split_turns
 from cesura.typed_text import TypedText
 
 _NOTE = re.compile(r"\(\([^()]*\)\)|\[[^][]*\]|(?<![\w$])\((?P<parenthesised>[^()]*)\)(?!\w)")
-_UNCLEAR = re.compile(r"(?<!\S)xxx(?![\w-])")
 _PAUSE = re.compile(r"\.{2,}|(?:\. ){2,}\.|…|--+|[—–]")
 _LENGTHENING = re.compile(r":{2,}|(?<=[^\W\d_]):(?=[a-zà-ÿ])")
 # In a turn with no other sentence mark, even one colon after a letter is a lengthening, as in "e: ela".
@@ -74,7 +73,7 @@ def _read_turn(speech: TypedText, speaker: str, language: Language) -> list[tupl
     """Each word with its place in the speech."""
     # Whatever is not speech is blanked, not removed, so that every word keeps its place in the source.
     spoken = _NOTE.sub(lambda note: _blank(note) if _is_event(note, language) else note[0], speech.clean)
-    spoken = _UNCLEAR.sub(_blank, _PAUSE.sub(_blank, spoken))
+    spoken = _PAUSE.sub(_blank, spoken)
     lengthening = _LENGTHENING if re.search(r"[.!?]", spoken) else _ANY_LENGTHENING
     spoken = lengthening.sub(lambda colons: _STRETCH * len(colons[0]), spoken)
     # An apostrophe with no partner belongs to its word, as in "goin'".
