@@ -12,9 +12,6 @@ from cesura.transcript import Transcript, Word
 
 PROJECT = Path(__file__).parent.parent
 
-# A model that a developer downloaded must not change what the tests align with.
-os.environ["CESURA_MODELS"] = str(PROJECT / "tests/no downloaded models")
-
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 

@@ -208,7 +208,7 @@ def test_a_killed_run_resumes_to_the_same_results(study):
 def test_a_full_disk_fails_the_recording_and_the_rerun_mends_it(study):
     study.add("a.txt", STORY)
     study.add("b.txt", f"{STORY} " * 40)
-    study.run(pause_seconds=1)
+    study.run()
     expected = study.measures
     shutil.rmtree(study.out / "recordings")
     # A limit on the size of files fails writes as a full disk does.
