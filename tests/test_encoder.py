@@ -26,10 +26,10 @@ def last_piece(form):
     return ids[places[0]]
 
 
-def draw(corpus, noise=0, teaches=("sentence",)):
+def draw(corpus, teaches=("sentence",)):
     source = Source(read_words(corpus), teaches, 1)
     random = np.random.default_rng(0)
-    return draw_examples([source], vocabulary, windows=30, noise=noise, passage_sentences=5, random=random)
+    return draw_examples([source], vocabulary, windows=30, random=random)
 
 
 @given(
@@ -46,12 +46,14 @@ def test_each_word_gets_the_outputs_of_its_own_last_piece(words, overlap):
     assert outputs[:, 0].round().tolist() == [last_piece(form) for form in forms]
 
 
-def test_labels_fall_on_last_pieces_and_only_where_they_are_taught(corpus_of):
+def test_labels_fall_on_last_pieces_and_only_where_they_are_taught(corpus_of, monkeypatch):
+    monkeypatch.setattr("cesura.encoder.examples._SHARE_WITH_NOISE", 0)
     examples = draw(corpus_of({"a": TEXT}))
     ends_sentence = np.isin(examples.pieces, [last_piece(form) for form in ("home", "there", "tea")])
     assert np.array_equal(examples.targets[..., SENTENCE] == 1, ends_sentence)
     assert np.array_equal(examples.targets[..., SENTENCE] != UNKNOWN, examples.ends_word)
-    assert (examples.targets[..., [CLAUSE, COMMA, IMPORTANCE]] == UNKNOWN).all()
+    assert np.array_equal(examples.targets[..., CLAUSE], examples.targets[..., SENTENCE]), "It has no commas."
+    assert (examples.targets[..., [COMMA, IMPORTANCE]] == UNKNOWN).all()
 
 
 @given(st.integers(0, 1000))
@@ -65,12 +67,16 @@ def test_noise_keeps_every_sentence_end_in_order(seed):
 
 
 def test_keras_and_both_graphs_agree(tmp_path):
-    from cesura.encoder.network import Network
+    from cesura.encoder.network import Network, inputs_of
 
     weights = read_graph(BUNDLED_MODEL / GRAPH)
     network = Network(weights)
     forms = TEXT.replace(".", "").split()[:40]
-    outputs = [read_text_in_windows(lambda w: network.read_windows(w, 1), vocabulary, forms, [False] * 40, 0)]
+
+    def read(windows):
+        return [np.asarray(network.model(inputs_of(window[None])))[0] for window in windows]
+
+    outputs = [read_text_in_windows(read, vocabulary, forms, [False] * 40, 0)]
     for quantise in (False, True):
         write_graph(network.weights(), tmp_path / GRAPH, quantise=quantise)
         outputs.append(read_text_in_windows(Session(tmp_path / GRAPH), vocabulary, forms, [False] * 40, 0))
